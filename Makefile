@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: run test lint artifacts bench animation
+
+run: .venv/.runtime
+	$(BIN)/python -m digitlab $(if $(ARGS),serve $(ARGS))
+
+test: .venv/.dev
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+artifacts: .venv/.runtime
+	$(BIN)/python -m digitlab.training.ship $(ARGS)
+
+# DATA is a folder of other people's handwriting; docs/benchmarks.md describes it.
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks $(DATA)
+
+animation: .venv/.dev
+	$(BIN)/python -m benchmarks.animation
+
+.venv/.runtime: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --editable .
+	touch $@
+
+.venv/.dev: .venv/.runtime
+	$(BIN)/python -m pip install --editable ".[dev]"
+	touch $@

@@ -1,0 +1,1 @@
+"""What the pages show about models, as functions of arrays."""

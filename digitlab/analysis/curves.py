@@ -1,0 +1,78 @@
+"""Training histories as rows for charts, keeping apart the runs that cannot be compared."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from digitlab.models import store
+from digitlab.models.history import History
+from digitlab.models.model import Model
+
+Rows = list[dict[str, Any]]
+AXES = {
+    "epoch": "Epochs",
+    "step": "Steps",
+    "seconds": "Seconds of training",
+    "solver iteration": "Solver iterations",
+    "C": "C (larger means a weaker penalty)",
+    "tree": "Trees",
+    "training picture": "Training pictures",
+}
+
+
+class Panel(NamedTuple):
+    """Curves may share a chart only if all of this is the same."""
+
+    axis: str
+    data: str
+    loss: str
+
+
+def panels(models: Iterable[Model], along: str, measure: str) -> dict[Panel, Rows]:
+    """`along` is epoch, step or seconds. A model without that axis keeps its own."""
+    grouped: dict[Panel, Rows] = defaultdict(list)
+    for model in models:
+        history = store.history(model)
+        if history.points:
+            has_it = along != "epoch" and history.points[0].get(along) is not None
+            data = f"{model.card.data.get('name', 'unknown data')}, {model.side}×{model.side}"
+            panel = Panel(along if has_it else history.unit, data, history.loss if measure == "loss" else "")
+            grouped[panel] += rows(history, model.name, along if has_it else "progress", measure)
+    return grouped
+
+
+def rows(history: History, name: str, along: str, measure: str) -> Rows:
+    points: list[Any] = history.points
+    return [
+        {
+            "model": name,
+            "split": point["split"],
+            "x": point[along],
+            "y": point[measure],
+            "pictures": point["examples"],
+        }
+        for point in points
+        if point[measure] is not None
+    ]
+
+
+def seed_band(model: Model, measure: str, split: str) -> Rows:
+    """The lowest and highest over all the seeds that were tried, at each moment."""
+    seen = defaultdict(list)
+    tries: list[Any] = store.history(model).tries
+    for point in (point for run in tries for point in run if point["split"] == split):
+        seen[point["progress"]].append(point[measure])
+    return [{"model": model.name, "x": x, "low": min(ys), "high": max(ys)} for x, ys in seen.items()]
+
+
+def optimiser_rivals(models: Sequence[Model]) -> tuple[Model, Model] | None:
+    """A linear model fitted by a solver, and one of the same form and data fitted from many seeds."""
+    linear = [model for model in models if model.is_linear and model.card.output == "probabilities"]
+    pairs = (
+        (solved, stepped)
+        for stepped in linear
+        if store.history(stepped).tries
+        for solved in linear
+        if solved.card.data == stepped.card.data and store.history(solved).unit == "solver iteration"
+    )
+    return next(pairs, None)

@@ -1,0 +1,90 @@
+"""One digit's way through a model, taken from the served forward pass."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from digitlab.analysis.cache import remembered
+from digitlab.analysis.weights import first_layer_pictures, leaf_answer
+from digitlab.arrays import Array, Grey
+from digitlab.data.shipped import shipped
+from digitlab.models.model import Model
+
+SEARCHED = 2000  # test digits
+FAVOURITES = 10
+
+
+class ByHand(NamedTuple):
+    products: Array  # (outputs, side, side): pixel × weight
+    sums: Array
+    bias: Array
+    logits: Array
+    exponentials: Array
+    outputs: Array
+
+
+class TreePath(NamedTuple):
+    answer: str
+    asked: Array  # (side, side): 1 where it asked and found ink, -1 where it asked and found little
+
+
+def by_hand(model: Model, picture: Grey) -> ByHand:
+    pixels = model.scale(picture)
+    products = first_layer_pictures(model) * pixels
+    logits = model.network.last_sums(pixels)[0].astype(np.float64)
+    # Taking the same from every logit changes no probability, and keeps exp in range.
+    exponentials = np.exp(logits - (logits.max() if abs(logits.max()) > 500 else 0))
+    bias = model.network.layers[0].bias
+    return ByHand(products, products.sum(axis=(1, 2)), bias, logits, exponentials, model.outputs(picture)[0])
+
+
+def snippet(model: Model, picture: Grey) -> str:
+    """NumPy that gets a linear model's outputs from its downloaded weights."""
+    pixels = picture.astype(np.uint8).tobytes().hex()
+    finish = "result = sums"
+    if model.card.output == "probabilities":
+        finish = "exponentials = np.exp(sums - sums.max())\nresult = exponentials / exponentials.sum()"
+    return f"""import numpy as np
+
+stored = np.load("{model.id}.npz")
+W, b = stored["W1"], stored["b1"]
+pixels = np.frombuffer(bytes.fromhex("{pixels}"), np.uint8)
+x = pixels / {model.card.divisor:g}
+sums = x @ W + b
+{finish}
+print(result.round(4))"""
+
+
+def activations(model: Model, picture: Grey) -> list[Array]:
+    return [output[0] for output in model.network.activations(model.scale(picture))]
+
+
+def strength(output: Array) -> Array:
+    """One number a unit. A filter counts by the place where it fires most."""
+    return output.max(axis=(-3, -2)) if output.ndim > 2 else output
+
+
+@remembered
+def favourites(model: Model) -> dict[str, Array]:
+    """For each layer, the test digits that excite each unit most: (units, FAVOURITES)."""
+
+    def strengths(pixels: Array) -> Array:
+        return np.hstack([strength(output) for output in model.network.activations(pixels)])
+
+    images = shipped(model.side, "test").images[:SEARCHED]
+    best = np.argsort(-model.in_batches(strengths, images), axis=0)[:FAVOURITES].T.astype(np.uint16)
+    ends = np.cumsum([output.shape[-1] for output in activations(model, images[0])])
+    return {str(n): rows for n, rows in enumerate(np.split(best, ends[:-1]))}
+
+
+def tree_paths(model: Model, picture: Grey) -> list[TreePath]:
+    forest = model.forest
+    paths = []
+    for visited in np.concatenate(list(forest.walk(model.scale(picture)))).T:
+        nodes = np.unique(visited)  # in order, since children come after their parents
+        asked = np.zeros(model.side**2)
+        asked[forest.pixel[nodes[:-1]]] = np.where(np.diff(nodes) == forest.left[nodes[:-1]], -1, 1)
+        paths.append(
+            TreePath(leaf_answer(forest.votes[forest.vote[nodes[-1]]]), asked.reshape(picture.shape))
+        )
+    return paths

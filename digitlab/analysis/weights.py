@@ -1,0 +1,116 @@
+"""A model's learned numbers, arranged to be looked at."""
+
+from typing import Any
+
+import numpy as np
+
+from digitlab.arrays import Array
+from digitlab.models.forest import Forest
+from digitlab.models.model import Model
+from digitlab.models.network import Layer
+
+
+def first_layer_pictures(model: Model) -> Array:
+    """Each first-layer unit's weights as a picture. For a forest, one map of pixel importance."""
+    if isinstance(model.core, Forest):
+        return model.core.importance.mean(axis=0).reshape(1, model.side, model.side)
+    layer = next(layer for layer in model.core.layers if layer.weights.ndim > 1)
+    if layer.kind == "convolution":
+        return layer.weights[:, :, 0].transpose(2, 0, 1)
+    side = round(len(layer.weights) ** 0.5)
+    return layer.weights.T.reshape(-1, side, side)
+
+
+def unit_weights(layer: Layer, unit: int) -> Array:
+    """One unit's incoming weights as a picture: a filter's channels side by side, or a square."""
+    weights = layer.weights[..., unit]
+    if layer.kind == "convolution":
+        return mosaic(weights.transpose(2, 0, 1))
+    return as_square(weights)
+
+
+def as_square(values: Array) -> Array:
+    side = int(np.ceil(len(values) ** 0.5))
+    return np.pad(values.astype(float), (0, -len(values) % side), constant_values=np.nan).reshape(-1, side)
+
+
+def mosaic(tiles: Array) -> Array:
+    """Tiles (n, size, size) in a grid, with NaN between them."""
+    across = int(np.ceil(len(tiles) ** 0.5))
+    padded = np.pad(tiles.astype(float), ((0, -len(tiles) % across), (0, 1), (0, 1)), constant_values=np.nan)
+    step = padded.shape[1]
+    return padded.reshape(-1, across, step, step).transpose(0, 2, 1, 3).reshape(-1, across * step)[:-1, :-1]
+
+
+def colour_limit(values: Array) -> float:
+    """Where the colour scale ends. A few huge weights must not wash out all the others."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    if not sizes.size:
+        return 1.0
+    return float(min(np.percentile(sizes, 99), 7 * np.median(sizes)))
+
+
+def layer_table(model: Model) -> list[dict[str, Any]]:
+    outputs = model.network.activations(np.zeros((1, model.side, model.side), np.float32))
+    return [
+        {
+            "Layer": layer_name(n, layer),
+            "Weights": "×".join(map(str, layer.weights.shape)) if layer.weights.size else "",
+            "Output": "×".join(map(str, output.shape[1:])),
+            "Activation": layer.activation,
+            "Parameters": layer.weights.size + layer.bias.size,
+        }
+        for n, (layer, output) in enumerate(zip(model.network.layers, outputs, strict=True))
+    ]
+
+
+def layer_name(index: int, layer: Layer) -> str:
+    return f"{index + 1}. {layer.kind}"
+
+
+def histograms(model: Model, final: Model) -> list[list[dict[str, Any]]]:
+    """Each layer's weights, in bins set by the finished model so that a slider shows them spread."""
+    rows = []
+    for n, (layer, last) in enumerate(zip(model.network.layers, final.network.layers, strict=True)):
+        if layer.weights.ndim > 1:
+            step = max(1, layer.weights.size // 50_000) | 1
+            limit = 1.5 * colour_limit(last.weights.ravel()[::step])
+            counts, edges = np.histogram(layer.weights.clip(-limit, limit), 41, (-limit, limit))
+            bins = zip(edges[:-1].tolist(), edges[1:].tolist(), counts.tolist(), strict=True)
+            rows.append(
+                [
+                    {"layer": layer_name(n, layer), "from": a, "to": b, "weights": count}
+                    for a, b, count in bins
+                ]
+            )
+    return rows
+
+
+def tree_top(model: Model, tree: int, depth: int) -> dict[str, Any]:
+    """The first questions of one tree, nested."""
+    forest = model.forest
+
+    def describe(node: int, levels: int) -> dict[str, Any]:
+        if not forest.left[node]:
+            return {"answer": leaf_answer(forest.votes[forest.vote[node]])}
+        row, column = divmod(int(forest.pixel[node]), model.side)
+        question = {
+            "row": row,
+            "column": column,
+            "threshold": float(forest.threshold[node]) * model.card.divisor,
+        }
+        steps = (forest.left[node], forest.right[node]) if levels > 1 else ()
+        return question | {"children": [describe(node + int(step), levels - 1) for step in steps]}
+
+    return describe(int(forest.roots[tree]), depth)
+
+
+def leaf_answer(vote: Array) -> str:
+    return f"{vote[0]:.3g}" if len(vote) == 1 else str(vote.argmax())
+
+
+def linear_rows(model: Model) -> list[list[Any]]:
+    """A linear model as a table: a row for each output, with its bias and then its pixels."""
+    (layer,) = model.network.layers
+    header = ["digit", "bias", *(f"pixel{n}" for n in range(model.side**2))]
+    return [header, *([n, float(bias), *layer.weights[:, n].tolist()] for n, bias in enumerate(layer.bias))]

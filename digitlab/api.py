@@ -1,0 +1,84 @@
+"""What `import digitlab` offers."""
+
+import os
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from digitlab.arrays import Array
+from digitlab.data.files import read_source
+from digitlab.data.grids import in_native_units, side_of
+from digitlab.errors import InputError
+from digitlab.ink.sample import Sample
+from digitlab.ink.strokes import check_strokes
+from digitlab.models.catalogue import claim, user_folder
+from digitlab.models.model import Model
+from digitlab.reading import Reading, panel, read_samples
+
+
+def read(source: Any, models: str | Iterable[str] = ()) -> Reading:
+    """Read strokes, a drawing, a picture (Pillow's, or its bytes), a path or an array."""
+    return read_samples([_sample(source)], panel([models] if isinstance(models, str) else models))[0]
+
+
+def import_model(
+    source: Any, name: str | None = None, *, activation: str | None = None, divisor: float | None = None
+) -> Model:
+    """Add a fitted scikit-learn estimator, a Keras model or a model file to the user's models.
+
+    `divisor` is what the model's pixels were divided by, and `activation` is for an .npz.
+    Those left out are worked out from how well the model reads training digits.
+    """
+    from digitlab.training.importing import import_any
+
+    is_file = isinstance(source, str | os.PathLike)
+    model_id, name = claim(name, Path(source).stem if is_file else type(source).__name__)
+    return import_any(
+        Path(source) if is_file else source, user_folder() / model_id, name, activation, divisor
+    )
+
+
+def _sample(source: Any) -> Sample:
+    if isinstance(source, dict):
+        return Sample(check_strokes(source.get("strokes")))
+    if isinstance(source, list | tuple):
+        return Sample(check_strokes(source))
+    if isinstance(source, str | os.PathLike):
+        return _only_sample(Path(source))
+    if isinstance(source, np.ndarray) and _is_data_set_row(source):
+        return Sample(grid=in_native_units(source[None])[0])
+
+    from PIL.Image import Image
+
+    from digitlab.ink.pictures import picture_from_array, read_picture
+
+    if isinstance(source, np.ndarray):
+        if source.ndim == 3 and source.shape[2] == 2:
+            return Sample(check_strokes(list(source)))
+        source = picture_from_array(source)
+    if not isinstance(source, bytes | Image):
+        raise InputError(f"expected strokes, a picture, a path or an array, got {type(source).__name__}")
+    return Sample(read_picture(source).strokes)
+
+
+def _is_data_set_row(array: Array) -> bool:
+    """The right shape, and light ink on a dark ground. Dark on light is read as a picture."""
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"expected an array of numbers, got {array.dtype}")
+    side = side_of(array.shape)
+    if side is None:
+        return False
+    edges = array.reshape(side, side)[:, [0, -1]]
+    return array.ndim == 1 or not np.median(edges) > float(array.max()) / 2
+
+
+def _only_sample(path: Path) -> Sample:
+    items = list(islice(read_source(path), 2))
+    if isinstance(items[0], InputError):
+        raise items[0]
+    if len(items) > 1:
+        raise InputError(f"{path.name} holds more than one digit or drawing; use `digitlab predict` for it")
+    return items[0]

@@ -1,0 +1,133 @@
+"""`digitlab predict` and `digitlab evaluate`."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from digitlab.cli.output import counted, json_flag, printable, write_columns, write_json
+from digitlab.data.files import read_source
+from digitlab.errors import InputError
+from digitlab.ink.sample import Sample
+from digitlab.reading import Panel, Reading, panel, read_stream
+from digitlab.spreadsheet import csv_text
+
+model_option = click.option(
+    "--model", "ids", multiple=True, metavar="ID", help="Ask only this model; may be repeated. Default: all."
+)
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@model_option
+@click.option("--json", "form", flag_value="json", help="Write each reading as a line of JSON.")
+@click.option("--csv", "form", flag_value="csv", help="Write CSV, with a column for each model.")
+@click.option("--kaggle", "form", flag_value="kaggle", help="Write CSV as ImageId,Label.")
+def predict(files: tuple[str, ...], ids: tuple[str, ...], form: str | None) -> None:
+    """Read digits: a line for each, in order.
+
+    FILE is a picture, a drawings file, a table, an IDX or NumPy file, or a folder of them.
+    What cannot be read is reported and the rest is still read; the exit status is then 1.
+    """
+    judges, failed = panel(ids), False
+    named = any(Path(file).is_dir() for file in files)  # a folder's order is not the caller's own
+    headers = {
+        "csv": ["source", "text", "reason", *(model.id for model in judges.models)],
+        "kaggle": ["ImageId", "Label"],
+    }
+    if form in headers:
+        sys.stdout.write(csv_text([headers[form]]))
+    results = read_stream((item for file in files for item in read_source(file)), judges)
+    for number, result in enumerate(counted(results, quiet=sys.stdout.isatty()), 1):
+        if isinstance(result, InputError):
+            failed = True
+            if form == "json":
+                write_json({"error": printable(str(result))})
+            else:
+                click.echo(f"Error: {printable(str(result))}", err=True)
+            continue
+        sample, reading = result
+        if form == "json":
+            write_json(reading | {"source": printable(sample.source)} if named else reading)
+        else:
+            sys.stdout.write(_line(form, number, sample, reading, judges))
+    sys.exit(int(failed))
+
+
+def _line(form: str | None, number: int, sample: Sample, reading: Reading, judges: Panel) -> str:
+    digits = {model_id: answer["digit"] for model_id, answer in reading["models"].items()}
+    source = printable(sample.source)
+    if form == "kaggle":  # every row there is a digit, so never refuse
+        return f"{number},{digits.get(judges.lead.id, '')}\n"
+    if form == "csv":
+        each = [digits.get(model.id) for model in judges.models]
+        return csv_text([[source, reading["text"], reading.get("reason"), *each]])
+    single = reading["text"] is not None and "digits" not in reading
+    others = [
+        f"{model_id} says {digit}"
+        for model_id, digit in digits.items()
+        if single and str(digit) != reading["text"]
+    ]
+    return f"{source}: {reading['text'] or reading['reason']}" + (
+        f"  ({', '.join(others)})\n" if others else "\n"
+    )
+
+
+@click.command()
+@click.argument("data", nargs=-1, required=True)
+@model_option
+@json_flag
+def evaluate(data: tuple[str, ...], ids: tuple[str, ...], as_json: bool) -> None:
+    """Score each model on labelled data.
+
+    DATA is a drawings file, a table, an IDX images file with its labels beside it, an .npz,
+    a folder with a subfolder for each digit, or collection:NAME.
+    """
+    judges = panel(ids)
+    right: Counter[str] = Counter()
+    labelled = unlabelled = singles = texts_right = 0
+    errors = []
+    # An IDX labels file is read along with its images, so naming both is fine.
+    sources = [source for source in data if len(data) == 1 or "idx1" not in Path(source).name]
+    for result in counted(read_stream((item for source in sources for item in read_source(source)), judges)):
+        if isinstance(result, InputError):
+            errors.append(printable(str(result)))
+            click.echo(f"Error: {errors[-1]}", err=True)
+            continue
+        sample, reading = result
+        if sample.label is None:
+            unlabelled += 1
+            continue
+        labelled += 1
+        texts_right += reading["text"] == sample.label
+        if len(sample.label) == 1:
+            singles += 1
+            right.update(
+                key for key, answer in reading["models"].items() if str(answer["digit"]) == sample.label
+            )
+    if not labelled:
+        raise InputError(
+            "nothing could be read"
+            if errors and not unlabelled
+            else "found no labels; `digitlab predict` needs none"
+        )
+
+    def score(correct: int, total: int) -> dict[str, float]:
+        return {"accuracy": correct / total, "correct": correct, "total": total}
+
+    text = score(texts_right, labelled)
+    scores = {model.id: score(right[model.id], singles) for model in judges.models if singles}
+    if as_json:
+        write_json(
+            {"count": labelled, "unlabelled": unlabelled, "text": text, "models": scores, "errors": errors}
+        )
+    else:
+        rows = [
+            [name, f"{each['accuracy']:.2%}", f"{each['total'] - each['correct']:,} of {each['total']:,}"]
+            for name, each in ({"the lab's answer": text} | scores).items()
+        ]
+        write_columns([["Model", "Accuracy", "Wrong"], *rows], left=1)
+        if unlabelled:
+            click.echo(f"{unlabelled:,} had no label and were left out.")
+    sys.exit(int(bool(errors)))

@@ -1,0 +1,1 @@
+"""Data sets: shipped, generated, collected, and in the files that people bring."""

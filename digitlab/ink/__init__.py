@@ -1,0 +1,1 @@
+"""From strokes and pictures to the grids of numbers that models read."""

@@ -1,0 +1,41 @@
+"""One thing to be read, whatever it came from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from digitlab.arrays import Grey, Strokes
+from digitlab.ink.normalise import normalise
+from digitlab.ink.strokes import without_specks
+from digitlab.ink.trace import trace_grid
+
+
+@dataclass(eq=False)
+class Sample:
+    """Strokes from a pen or a traced picture, or else a data-set row in its native form."""
+
+    drawn: Strokes | None = None
+    grid: Grey | None = None
+    label: str | None = None
+    source: str = ""
+
+    @cached_property
+    def strokes(self) -> Strokes:
+        return without_specks(self.drawn or []) if self.grid is None else trace_grid(self.grid)
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.drawn if self.grid is None else not np.count_nonzero(self.grid)
+
+    def input(self, side: int) -> Grey:
+        """What a model of this side gets. A row of that side reaches it unchanged."""
+        if self.grid is not None and len(self.grid) == side:
+            return self.grid
+        if side not in self._normalised:
+            self._normalised[side] = normalise(self.strokes, side)
+        return self._normalised[side]
+
+    @cached_property
+    def _normalised(self) -> dict[int, Grey]:
+        return {}

@@ -1,0 +1,1 @@
+"""Trained models as plain arrays, and the NumPy that runs them."""

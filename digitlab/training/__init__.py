@@ -1,0 +1,1 @@
+"""Recipes, a trainer for each framework, and background jobs."""

@@ -1,0 +1,143 @@
+"""Learners in TensorFlow and Keras. Only a training process imports this: it takes seconds."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")  # take GPU memory as needed
+os.environ["KERAS_BACKEND"] = "tensorflow"
+
+# TensorFlow's C++ writes notices as it loads, whatever the log level, and only to descriptor 2.
+with Path(os.devnull).open("wb") as _nowhere, os.fdopen(os.dup(2), "wb") as _stderr:
+    os.dup2(_nowhere.fileno(), 2)
+    try:
+        import keras
+        import tensorflow as tf
+    finally:
+        os.dup2(_stderr.fileno(), 2)
+
+from digitlab.arrays import Array
+from digitlab.models.from_keras import network_from_keras
+from digitlab.models.network import Layer, Network, dense
+from digitlab.training.recipe import Recipe
+
+BATCHES = (tf.TensorSpec((None, None, None), tf.float32), tf.TensorSpec((None, None), tf.uint8))
+
+
+class SoftmaxLearner:
+    """softmax(xW + b) from zeros, with nothing but TensorFlow's gradients."""
+
+    def __init__(self, recipe: Recipe, _steps: int) -> None:
+        self.weights = tf.Variable(tf.zeros((recipe.side**2, 10)))
+        self.bias = tf.Variable(tf.zeros(10))
+        self.rate = recipe.learning_rate
+        self.learn = tf.function(self._learn, input_signature=BATCHES)
+
+    def _learn(self, pixels: tf.Tensor, labels: tf.Tensor) -> None:
+        for step in tf.range(len(pixels)):
+            with tf.GradientTape() as tape:
+                logits = pixels[step] @ self.weights + self.bias
+                loss = tf.reduce_mean(
+                    tf.nn.softmax_cross_entropy_with_logits(tf.one_hot(labels[step], 10), logits)
+                )
+            weight_slope, bias_slope = tape.gradient(loss, (self.weights, self.bias))
+            self.weights.assign_sub(self.rate * weight_slope)
+            self.bias.assign_sub(self.rate * bias_slope)
+
+    def network(self) -> Network:
+        return Network((dense(self.weights.numpy(), self.bias.numpy(), "softmax"),))
+
+    def outputs(self, pixels: Array) -> Array:
+        return tf.nn.softmax(pixels @ self.weights + self.bias).numpy()
+
+
+class KerasLearner:
+    def __init__(self, recipe: Recipe, steps: int, base: Network | None = None) -> None:
+        keras.utils.set_random_seed(recipe.seed)
+        tf.config.experimental.enable_op_determinism()
+        layers = _layers_like(base) if base else _layers_for(recipe)
+        picture = keras.layers.Reshape((recipe.side, recipe.side, 1))
+        self.model = keras.Sequential([keras.Input((recipe.side**2,)), picture, *layers])
+        if base:
+            self.model.set_weights(list(base.arrays().values()))
+        self.optimiser = _optimiser(recipe, steps)
+        self.optimiser.build(self.model.trainable_variables)
+        self.smoothing = recipe.smoothing
+        self._step = tf.function(self._one_step, autograph=False)
+
+    def _one_step(self, pixels: tf.Tensor, labels: tf.Tensor) -> None:
+        classes = self.model.output_shape[-1]
+        wanted = tf.one_hot(labels, classes) * (1 - self.smoothing) + self.smoothing / classes
+        with tf.GradientTape() as tape:
+            logits = self.model(pixels, training=True)
+            loss = tf.reduce_mean(tf.nn.softmax_cross_entropy_with_logits(wanted, logits))
+        variables = self.model.trainable_variables
+        self.optimiser.apply(tape.gradient(loss, variables), variables)
+
+    def learn(self, pixels: Array, labels: Array) -> None:
+        for batch in zip(pixels, labels, strict=True):
+            self._step(*batch)
+
+    def network(self) -> Network:
+        return network_from_keras(self.model, add_softmax=True)
+
+    def outputs(self, pixels: Array) -> Array:
+        return tf.nn.softmax(self.model(pixels)).numpy()
+
+
+def load_keras_file(path: Path) -> Any:
+    return keras.saving.load_model(path, compile=False, safe_mode=True)
+
+
+def _layers_for(recipe: Recipe) -> list[keras.Layer]:
+    """The recipe's layers, ending in logits: the loss applies the softmax."""
+
+    def finish() -> list[keras.Layer]:
+        normalise = [keras.layers.BatchNormalization(momentum=0.9)] if recipe.batch_norm else []
+        return [*normalise, keras.layers.Activation(recipe.activation)]
+
+    def drop() -> list[keras.Layer]:
+        return [keras.layers.Dropout(recipe.dropout)] if recipe.dropout else []
+
+    bias = not recipe.batch_norm  # batch normalisation brings its own
+    layers = []
+    for step in recipe.convolutions:
+        if step is None:
+            layers.append(keras.layers.MaxPooling2D())
+        else:
+            layers += [keras.layers.Conv2D(*step, padding="same", use_bias=bias), *finish()]
+    layers += [keras.layers.Flatten(), *(drop() if recipe.convolutions else [])]
+    for units in recipe.hidden_units:
+        layers += [keras.layers.Dense(units, use_bias=bias), *finish(), *drop()]
+    return [*layers, keras.layers.Dense(11 if recipe.non_digits else 10)]
+
+
+def _layers_like(network: Network) -> list[keras.Layer]:
+    return [made for layer in network.layers for made in _layer_like(layer)]
+
+
+def _layer_like(layer: Layer) -> list[keras.Layer]:
+    activation = None if layer.activation == "softmax" else layer.activation
+    if layer.kind == "dense":
+        return [keras.layers.Flatten(), keras.layers.Dense(len(layer.bias), activation)]
+    if layer.kind == "convolution":
+        shape = len(layer.bias), len(layer.weights), layer.stride
+        return [keras.layers.Conv2D(*shape, "same" if layer.padded else "valid", activation=activation)]
+    pool = keras.layers.MaxPooling2D if layer.kind == "max-pool" else keras.layers.AveragePooling2D
+    return [pool(layer.window, layer.stride), keras.layers.Activation(activation)]
+
+
+def _optimiser(recipe: Recipe, steps: int) -> keras.Optimizer:
+    rate: Any = float(recipe.learning_rate)
+    if recipe.schedule == "one-cycle":
+        rising = int(np.ceil(steps * 0.1))
+        rate = keras.optimizers.schedules.CosineDecay(
+            rate / 10, max(1, steps - rising), warmup_target=rate, warmup_steps=rising
+        )
+    shared = {"learning_rate": rate, "weight_decay": recipe.weight_decay or None}
+    if recipe.optimiser in ("sgd", "momentum"):
+        return keras.optimizers.SGD(momentum=0.9 if recipe.optimiser == "momentum" else 0.0, **shared)
+    return {"rmsprop": keras.optimizers.RMSprop, "adam": keras.optimizers.Adam}[recipe.optimiser](**shared)
