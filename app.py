@@ -1,0 +1,15 @@
+"""DigitLab. Start it with `digitlab`, or with `streamlit run app.py`."""
+
+import streamlit as st
+
+from digitlab.web import look, server
+
+PAGES = ("Draw", "Inside", "Compare", "Curves", "Confusion", "Weights", "Data", "Train", "Class")
+
+
+def main() -> None:
+    pages = [st.Page(f"pages/{title.lower()}.py", title=title, default=title == PAGES[0]) for title in PAGES]
+    look.show_page(st.navigation(pages, position="top"))
+
+
+app = st.App(main, routes=server.routes(), middleware=server.MIDDLEWARE, lifespan=server.lifespan)

@@ -1,0 +1,1 @@
+"""Everything that knows about browsers: routes, access, the pad and charts."""

@@ -1,0 +1,103 @@
+"""Who may do what. The presenter is whoever holds the key, never whoever seems local."""
+
+import contextlib
+import hashlib
+import ipaddress
+import os
+import secrets
+import socket
+import tempfile
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import psutil
+import streamlit as st
+
+from digitlab.places import home
+
+HOSTS_VARIABLE = "DIGITLAB_HOSTS"
+LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale")
+
+_tickets: set[str] = set()
+
+
+def key() -> str:
+    return _key_in(home())
+
+
+def cookie_name() -> str:
+    """Cookies ignore ports, so two labs on one machine need different names."""
+    return "digitlab_" + hashlib.sha256(key().encode()).hexdigest()[:8]
+
+
+def new_ticket() -> str:
+    """Signs in once. A browser's command line is visible to other users, so the key stays off it."""
+    ticket = secrets.token_urlsafe(24)
+    _tickets.add(ticket)
+    return ticket
+
+
+def admits(offered: str) -> bool:
+    if offered in _tickets:
+        _tickets.remove(offered)
+        return True
+    return _is_key(offered)
+
+
+def holds_key(cookies: Mapping[str, str]) -> bool:
+    return _is_key(cookies.get(cookie_name(), ""))
+
+
+def is_presenter() -> bool:
+    """Streamlit runs no callback for a widget that it did not draw, so this guards the server too."""
+    return holds_key(st.context.cookies)
+
+
+def is_shared() -> bool:
+    return st.get_option("server.address") not in LOOPBACK
+
+
+def named_hosts() -> set[str]:
+    """Names that the presenter vouches for, such as a reverse proxy's."""
+    return {name.strip().lower() for name in os.environ.get(HOSTS_VARIABLE, "").split(",")} - {""}
+
+
+def is_our_host(name: str | None) -> bool:
+    if name in LOOPBACK or name in named_hosts():
+        return True
+    machine = socket.gethostname().lower()
+    return is_shared() and name in {machine, f"{machine}.local", "0.0.0.0", *network_addresses()}
+
+
+def network_addresses() -> list[str]:
+    """This machine's IPv4 addresses, the likeliest for a classroom first. Nothing is contacted."""
+    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    found = [
+        (name.lower().startswith(VIRTUAL_INTERFACES), ipaddress.ip_address(address.address))
+        for name, addresses in psutil.net_if_addrs().items()
+        for address in addresses
+        if name in up and address.family == socket.AF_INET
+    ]
+    found.sort(key=lambda item: (item[1].is_link_local, item[0], not item[1].is_private))
+    return [str(address) for _, address in found if not address.is_loopback]
+
+
+def _is_key(offered: str) -> bool:
+    return secrets.compare_digest(offered.encode(errors="replace"), key().encode())
+
+
+@cache
+def _key_in(folder: Path) -> str:
+    path = folder / "presenter.key"
+    with contextlib.suppress(FileNotFoundError):
+        if len(stored := path.read_text("ascii", "ignore").strip()) >= 32:
+            path.chmod(0o600)
+            return stored
+    folder.mkdir(parents=True, exist_ok=True)
+    fresh = secrets.token_urlsafe(32)
+    with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as file:  # for its owner alone
+        file.write(fresh)
+    Path(file.name).replace(path)
+    return fresh

@@ -1,0 +1,54 @@
+"""Rows of digit pictures. A click on one sends it to the Draw page."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import streamlit as st
+
+from digitlab.data.shelves import Shelf, label_name
+from digitlab.web import url
+from digitlab.web.look import browser_text
+from digitlab.web.pictures import Tile, ink_url, tiles_html
+
+
+def component(name: str, *scripts: str, html: str | None = None) -> Callable[..., Any]:
+    """Registering is cheap, and doing it on use also works in a runtime started after this import."""
+    return st.components.v2.component(
+        f"digitlab_{name}", html=html, js=browser_text(*scripts), isolate_styles=False
+    )
+
+
+def clickable(html: str, key: str) -> str | None:
+    """Show HTML made by `tiles_html`, and return what a tile's button stands for when it is pressed."""
+    result = component("gallery", "gallery.js", html='<div class="dl-gallery"></div>')(
+        key=key, data=html, on_digit_change=lambda: None, on_pick_change=lambda: None
+    )
+    if result.digit:
+        send_to_draw(str(result.digit))
+    return result.pick and str(result.pick)
+
+
+def send_to_draw(link: str) -> None:
+    st.switch_page("pages/draw.py", query_params={"digit": link})
+
+
+def digit_tile(shelf: Shelf, row: int, caption: str = "") -> Tile:
+    alt = f"Labelled {label_name(shelf.labels[row])}. Send it to the Draw page."
+    return Tile(ink_url(shelf.picture(row)), alt, caption, shelf.link(row))
+
+
+def digits(
+    shelf: Shelf,
+    rows: Iterable[int],
+    key: str,
+    caption: Callable[[int], str],
+    size: int = 56,
+    columns: int = 0,
+) -> None:
+    clickable(tiles_html((digit_tile(shelf, row, caption(row)) for row in rows), size, columns), key)
+
+
+def page_of(count: int, per_page: int) -> slice:
+    pages = max(1, -(-count // per_page))
+    page = url.number(f"Page, of {pages:,}", "page", 1, pages) if pages > 1 else 1
+    return slice((page - 1) * per_page, page * per_page)

@@ -1,0 +1,114 @@
+"""The pad and the board. The browser listens and paints; every answer comes from `reading`."""
+
+import uuid
+from html import escape
+from typing import Any, Literal
+
+import numpy as np
+import streamlit as st
+from streamlit_drawable_canvas import st_canvas
+
+from digitlab.data.handwriting.generate import example
+from digitlab.data.shelves import follow
+from digitlab.errors import InputError
+from digitlab.models.model import Model
+from digitlab.web.gallery import component
+from digitlab.web.look import browser_text, model_label, plain
+from digitlab.web.pictures import ink_url
+
+Mode = Literal["draw", "inside", "class"]
+PEN = 12
+# The canvas cannot ask for the room it has, so it starts from a guess and the pad corrects that.
+FIRST_SIZES = {"draw": (520, 370), "inside": (260, 240), "class": (520, 370)}
+PHONE_SIZES = {"draw": (328, 270), "inside": (328, 200), "class": (328, 320)}
+SCRIPTS = ("api.js", "slate.js", "answer.js", "contribute.js", "pad.js")
+OUTPUT_NOTES = {"scores": " · scores", "value": " · one number"}
+
+
+def pad(mode: Mode) -> dict[str, Any] | None:
+    """Draw the pad. In "inside" mode, also return what is on it."""
+    key = f"pad-{mode}"
+    on_phone = "Mobi" in st.context.headers.get("User-Agent", "")
+    size = (
+        _size(st.session_state.get(key, {}).get("size")) or (PHONE_SIZES if on_phone else FIRST_SIZES)[mode]
+    )
+    data = {"mode": mode, "pen": PEN, "size": size, "given": _given() if mode != "class" else None}
+    if mode == "inside":
+        data["example"] = example(3, np.random.default_rng(1))
+    with st.container(key=f"dl-pad-{mode}", gap=None):
+        st_canvas(
+            stroke_width=PEN,
+            stroke_color="#fff",
+            width=size[0],
+            height=size[1],
+            update_streamlit=False,
+            key=f"dl-canvas-{mode}",
+        )
+        state = component("pad", *SCRIPTS, html=browser_text("pad.html"))(
+            key=key, data=data, on_size_change=lambda: None, on_subject_change=lambda: None
+        )
+    return state.subject if isinstance(state.subject, dict) else None
+
+
+def board(models: list[Model]) -> None:
+    scale = "".join(f"<b>{digit}</b>" for digit in range(10))
+    head = (
+        '<div class="dl-row dl-head" role="row"><span role="columnheader">Model</span>'
+        f'<span role="columnheader">Says</span><span class="dl-bars" role="columnheader">{scale}</span></div>'
+    )
+    root = (
+        '<div class="dl-board" data-testid="board" data-strokes="0" role="table" '
+        'aria-label="Every model\'s answer"></div>'
+    )
+    component("board", "board.js", html=root)(
+        key="board", data=head + "".join(map(_row, models)), on_outdated_change=lambda: None
+    )
+
+
+def _row(model: Model) -> str:
+    card = model.card
+    facts = (
+        f"{model.side}×{model.side} · {card.test_accuracy:.1%} on its test "
+        f"set{OUTPUT_NOTES.get(card.output, '')}"
+    )
+    bars = '<b class="dl-line"><i></i></b>' if card.output == "value" else "<b><i></i></b>" * 10
+    return (
+        f'<div class="dl-row" role="row" data-model="{escape(model.id)}" data-output="{card.output}">'
+        '<span role="rowheader" '
+        f'title="{escape(card.about)}">{model_label(model)}<small>{facts}</small></span>'
+        '<span class="dl-says" role="cell"><strong></strong><small></small></span>'
+        f'<span class="dl-bars" role="cell">{bars}</span></div>'
+    )
+
+
+def _size(reported: Any) -> tuple[int, int] | None:
+    is_pair = isinstance(reported, list) and len(reported) == 2
+    return (
+        (reported[0], reported[1])
+        if is_pair and all(isinstance(n, int) and 50 <= n <= 2000 for n in reported)
+        else None
+    )
+
+
+def _given() -> dict[str, Any] | None:
+    """A digit sent from another page. Its token tells the pad to take it once only."""
+    link = st.query_params.pop("digit", None)
+    if link is not None:
+        try:
+            sample = follow(link)
+        except InputError as error:
+            st.warning(plain(str(error)))
+            return None
+        given: dict[str, Any] = {
+            "token": uuid.uuid4().hex,
+            "strokes": [each.tolist() for each in sample.drawn or []],
+        }
+        if sample.grid is not None:
+            given |= {
+                "pixels": sample.grid.tobytes().hex(),
+                "photo": ink_url(sample.grid),
+                "width": 1,
+                "height": 1,
+            }
+        st.session_state["given"] = given
+    return st.session_state.get("given")

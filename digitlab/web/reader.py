@@ -1,0 +1,77 @@
+"""One worker that reads for everyone. Drawings that wait together are read together."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from digitlab.arrays import FULL_INK
+from digitlab.data.grids import side_of
+from digitlab.errors import InputError
+from digitlab.ink.sample import Sample
+from digitlab.ink.strokes import check_strokes
+from digitlab.reading import Reading, board_panel, panel, read_samples
+
+MOST_AT_ONCE = 48
+
+
+class Question(NamedTuple):
+    sample: Sample
+    for_board: bool  # only the models on the board, and with their input pictures
+    answer: asyncio.Future[Reading]
+
+
+class Reader:
+    def __init__(self) -> None:
+        self._waiting: asyncio.Queue[Question] = asyncio.Queue()
+
+    async def read(self, sample: Sample, for_board: bool = False) -> Reading:
+        question = Question(sample, for_board, asyncio.get_running_loop().create_future())
+        self._waiting.put_nowait(question)
+        return await question.answer
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+        with ThreadPoolExecutor(1, "reader") as thread:
+            while True:
+                batch = [await self._waiting.get()]
+                batch += [
+                    self._waiting.get_nowait() for _ in range(min(self._waiting.qsize(), MOST_AT_ONCE - 1))
+                ]
+                for for_board in {question.for_board for question in batch}:
+                    group = [question for question in batch if question.for_board == for_board]
+                    results = await loop.run_in_executor(
+                        thread, _read, [each.sample for each in group], for_board
+                    )
+                    for question, result in zip(group, results, strict=True):
+                        if question.answer.cancelled():
+                            continue
+                        if isinstance(result, Exception):
+                            question.answer.set_exception(result)
+                        else:
+                            question.answer.set_result(result)
+
+
+def _read(samples: list[Sample], for_board: bool) -> list[Reading | Exception]:
+    try:
+        return [*read_samples(samples, board_panel() if for_board else panel(), with_inputs=for_board)]
+    except Exception as error:  # one person's fault must not reach the others in the batch
+        return [error] if len(samples) == 1 else [_read([sample], for_board)[0] for sample in samples]
+
+
+def sample_from(message: dict[str, Any]) -> Sample:
+    """A drawing, or a data-set picture as `pixels`: two hex digits for each, row by row."""
+    if "pixels" not in message or "strokes" in message:
+        return Sample(check_strokes(message.get("strokes")))
+    try:
+        pixels = np.frombuffer(bytes.fromhex(message["pixels"]), np.uint8)
+    except (TypeError, ValueError):
+        pixels = np.empty(0, np.uint8)
+    side = side_of(pixels.shape)
+    if side is None or pixels.max() > FULL_INK[side]:
+        raise InputError("pixels: expected hex for 784 values of 0-255, or 64 of 0-16")
+    return Sample(grid=pixels.reshape(side, side))
+
+
+READER = Reader()

@@ -1,0 +1,17 @@
+import streamlit as st
+
+from digitlab.web import access, look, url, wall
+from digitlab.web.pad import pad
+
+presenter = access.is_presenter()
+views = {"draw": "Draw for the class", "wall": "The wall"}
+with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    view = url.buttons("View", "view", views, "wall" if presenter else "draw", show_label=False)
+    if view == "wall":
+        look.heading("Class", "The room is the test set. Does each model do as well here as it claims?")
+
+if view == "draw":
+    pad("class")
+    st.caption("Only the drawing and its digit are stored: no name and no address.", text_alignment="center")
+else:
+    wall.show(presenter)

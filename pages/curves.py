@@ -1,0 +1,63 @@
+import streamlit as st
+
+from digitlab.analysis.curves import optimiser_rivals, panels, seed_band
+from digitlab.models import store
+from digitlab.web import look, url
+from digitlab.web.charts.curves import curves
+from digitlab.web.templates import class_templates, legend
+
+MEASURES = {"loss": "Loss", "accuracy": "Accuracy"}
+AXES = {"epoch": "Epochs", "step": "Steps", "seconds": "Seconds"}
+
+look.heading(
+    "Curves", "Where the dashed training line pulls away from the solid one, the model is memorising."
+)
+models = look.all_models()
+
+
+def overlay() -> None:
+    plain_networks = [
+        model
+        for model in models
+        if model.card.data.get("name") == "MNIST" and store.history(model).unit == "epoch"
+    ]
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        chosen = url.several_models(models, plain_networks[:3])
+        measure = url.buttons("Show", "show", MEASURES)
+        along = url.buttons("By", "by", AXES)
+        log = url.switch("Log scale", "log", default=True)
+    grouped = panels(chosen, along, measure)
+    if not grouped:
+        st.info("Choose a model that was trained here. Imported ones have no curves.")
+    if len(grouped) > 1:
+        look.say("These runs differ in data, loss or axis, so each kind has a chart of its own.")
+    columns = st.columns(min(len(grouped), 2) or 1, gap="medium")
+    for n, (panel, rows) in enumerate(grouped.items()):
+        with columns[n % len(columns)]:
+            st.html(look.title(f"Trained on {panel.data}"))
+            curves(chosen, panel, rows, log)
+
+
+def optimisers() -> None:
+    rivals = optimiser_rivals(models)
+    if rivals is None:
+        st.info("The two models that this view compares cannot be opened.")
+        return
+    solved, stepped = rivals
+    look.say(
+        f"Both have {solved.core.parameters} weights and learn from the same "
+        "pictures. One is fitted by a solver (L-BFGS); "
+        "the other takes fixed steps downhill, which at first overshoot so far that its loss blows up. "
+        f"The band spans the training curves of {len(store.history(stepped).tries)} seeds."
+    )
+    measure = url.buttons("Show", "show", MEASURES, show_label=False)
+    for column, model in zip(st.columns(2, gap="medium"), rivals, strict=True):
+        with column:
+            st.html(look.subheading(model, f"{model.card.test_accuracy:.1%} on the test set"))
+            for panel, rows in panels([model], "epoch", measure).items():
+                curves([model], panel, rows, band=seed_band(model, measure, "training"), height=200)
+            st.html(class_templates(model))
+    st.html(legend())
+
+
+url.view({"overlay": ("Any models", overlay), "optimisers": ("Same model, different optimiser", optimisers)})

@@ -1,0 +1,81 @@
+import streamlit as st
+
+from digitlab.analysis.maps import PICTURES, hidden_map, pixel_map
+from digitlab.data.shelves import BUILT_IN, TEST_SETS, Shelf, label_name, shelf
+from digitlab.web import gallery, look, url
+from digitlab.web.pictures import Tile, ink_url, tiles_html
+
+look.heading("Data", "A model knows only the digits it was shown. Is your handwriting among them?")
+models = look.all_models()
+
+
+def chosen_set() -> Shelf:
+    return shelf(url.data_set(list(BUILT_IN)))
+
+
+def browse() -> None:
+    from digitlab.web.charts.digits import class_counts
+
+    controls = st.container(horizontal=True)
+    left, right = st.columns([1, 1], gap="large")
+    with right:
+        with controls:
+            pictures = chosen_set()
+            means = pictures.class_means
+            only = url.choice(
+                "Label", "label", {-1: "All"} | {label: label_name(label) for label in means}, width=130
+            )
+            rows = pictures.rows_labelled(only)
+            page = gallery.page_of(len(rows), 100)
+        st.html(look.title("The mean of each class"))
+        tiles = [
+            Tile(ink_url(mean), f"The mean {label_name(label)}", label_name(label, "–"))
+            for label, mean in means.items()
+        ]
+        st.html(tiles_html(tiles, 60, columns=len(tiles)))
+        st.html(look.title(f"{len(pictures):,} pictures"))
+        class_counts(pictures.labels)
+    with left:
+        gallery.digits(
+            pictures, rows[page], "gallery", lambda row: label_name(pictures.labels[row], "–"), 52, 10
+        )
+
+
+def pixels() -> None:
+    from digitlab.web.charts.digits import pixel_values
+
+    left, right = st.columns([3, 2], gap="large")
+    with right:
+        with st.container(horizontal=True):
+            pictures = chosen_set()
+            row = url.number("Picture", "picture", 1, len(pictures)) - 1
+        look.say("To a model, a picture is only these numbers: 0 is paper, and more is ink.")
+        gallery.digits(
+            pictures, [row], "one", lambda row: f"labelled {label_name(pictures.labels[row])}", 112
+        )
+    with left:
+        pixel_values(pictures.picture(row))
+
+
+def maps() -> None:
+    from digitlab.web.charts.digits import digit_map
+
+    model = url.model([model for model in models if model.has_hidden_layers], "Network")
+    pictures = shelf(TEST_SETS[model.side])
+    with st.spinner("Laying out the map…"):
+        spaces = {
+            "By their pixels": pixel_map(model.side),
+            "By the network's last hidden layer": hidden_map(model)["places"],
+        }
+    for column, (title, places) in zip(st.columns(2, gap="medium"), spaces.items(), strict=True):
+        with column:
+            st.html(look.title(title))
+            if link := digit_map(pictures, places, title):
+                gallery.send_to_draw(link)
+    st.caption(
+        f"The first {PICTURES} digits of the {pictures.name}. Point at one to see it, "
+        "or click to send it to the Draw page."
+    )
+
+
+url.view({"gallery": ("Gallery", browse), "pixels": ("Pixel values", pixels), "map": ("Map", maps)})

@@ -1,0 +1,14 @@
+import streamlit as st
+
+from digitlab.models.catalogue import catalogue
+from digitlab.web.look import plain
+from digitlab.web.pad import board, pad
+
+found = catalogue()
+left, right = st.columns([5, 7], gap="medium")
+with left:
+    pad("draw")
+with right:
+    board(found.on_board)
+    for problem in found.problems:
+        st.warning(plain(problem))

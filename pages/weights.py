@@ -1,0 +1,90 @@
+import streamlit as st
+
+from digitlab.analysis import weights
+from digitlab.models import store
+from digitlab.models.model import Model
+from digitlab.spreadsheet import csv_text
+from digitlab.web import gallery, look, templates, url
+from digitlab.web.moments import at_chosen_moment, at_share_of_training
+from digitlab.web.pictures import Tile, signed_legend, signed_url, tiles_html
+
+MOMENTS = {0: "start", 20: "very early", 40: "early", 60: "middle", 80: "late", 100: "finished"}
+UNITS_PER_PAGE = 40
+
+look.heading(
+    "Weights", "All that a model knows is in these numbers. Slide through training to watch them form."
+)
+models = look.all_models()
+
+
+def downloads(model: Model) -> None:
+    look.download_button("Weights (.npz)", lambda: store.pack(model.core.arrays()), f"{model.id}.npz")
+    if model.is_linear:
+        look.download_button("CSV", lambda: csv_text(weights.linear_rows(model)), f"{model.id}.csv")
+
+
+def linear() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+        percent = url.slider("Through training", "through", MOMENTS, 100)
+        st.html(templates.legend(), width="content")
+    look.say(
+        "A linear model lays each template over the picture and adds up the "
+        "overlap. Its bias is under each digit."
+    )
+    for model in (model for model in models if model.is_linear):
+        stage, moment = at_share_of_training(model, percent)
+        with st.container(gap=None):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.html(look.subheading(model, moment), width="content")
+                downloads(model)
+            st.html(templates.class_templates(stage, model))
+
+
+def choose(fitting: list[Model], name: str) -> tuple[Model, Model]:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        model = url.model(fitting, name=name)
+        stage = at_chosen_moment(model)
+        downloads(model)
+    return model, stage
+
+
+def networks() -> None:
+    from digitlab.web.charts.digits import histogram  # the other views need no charts
+
+    model, stage = choose([model for model in models if model.has_hidden_layers], "model")
+    left, right = st.columns([6, 5], gap="medium")
+    with left:
+        pictures = weights.first_layer_pictures(stage)
+        kind = "filters" if model.network.is_convolutional else "units"
+        st.html(look.title(f"The first layer's {len(pictures)} {kind}") + templates.legend())
+        page = gallery.page_of(len(pictures), UNITS_PER_PAGE)
+        st.html(templates.units(pictures[page], 72, page.start))
+    with right:
+        look.table(weights.layer_table(model), {"Parameters": ","}, download=f"layers-{model.id}")
+    columns = st.columns(3, gap="medium")
+    for n, rows in enumerate(weights.histograms(stage, model)):
+        with columns[n % 3]:
+            st.html(look.title(f"Layer {rows[0]['layer']}"))
+            histogram(model, rows)
+    st.caption("The end bars of a histogram also hold the few weights beyond them.")
+
+
+def forests() -> None:
+    model, stage = choose([model for model in models if model.is_forest], "forest")
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        (importance,) = weights.first_layer_pictures(stage)
+        st.html(look.title("The pixels that its questions rely on"))
+        st.html(
+            tiles_html([Tile(signed_url(importance, importance.max()), "Pixel importance")], 340, columns=1)
+        )
+        st.html(signed_legend("", "more important", positive_only=True))
+    with right:
+        tree = url.number("Tree", "tree", 1, len(model.forest.roots))
+        st.html(templates.tree(weights.tree_top(model, tree - 1, depth=3)))
+        st.caption(f"The forest has {model.core.parameters:,} nodes in all.")
+
+
+url.view(
+    {"linear": ("Linear models", linear), "networks": ("Networks", networks), "forests": ("Forests", forests)}
+)
