@@ -1,0 +1,71 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import CHROMIUM, LAPTOP, chromium, on_pad, settle
+
+expect.set_options(timeout=12_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("no Chromium on PATH; install it to run the browser tests")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def new_page(browser):
+    """Pages of separate visitors. A script error, or a request to anywhere else, fails the test."""
+    contexts, faults = [], []
+
+    def open_page(device=LAPTOP):
+        contexts.append(browser.new_context(**device))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        local = ("http://localhost:", "blob:", "data:")
+        page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+def visit(page, url):
+    page.goto(url)
+    settle(page)
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def reading_after(page, strokes):
+    board = page.get_by_test_id("board")
+    expect(board).to_have_attribute("data-strokes", str(strokes))
+    return json.loads(board.get_attribute("data-reading"))
+
+
+def touch(session, kind, *points):
+    fingers = [{"x": x, "y": y, "id": n} for n, (x, y) in enumerate(points)]
+    session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+
+
+def draw_with_finger(page, drawing):
+    session = page.context.new_cdp_session(page)
+    for first, *rest in on_pad(page, drawing):
+        touch(session, "touchStart", first)
+        for point in rest:
+            touch(session, "touchMove", point)
+        touch(session, "touchEnd")
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()

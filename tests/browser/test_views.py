@@ -1,0 +1,128 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import digitlab
+from app import PAGES
+from benchmarks.harness import PHONE, draw_with_mouse, serving, settle
+from digitlab.data.shipped import shipped
+from tests.browser.conftest import choose, reading_after, visit
+from tests.drawings import DIGITS
+from tests.test_models import own_copy
+
+
+@pytest.mark.parametrize("title", PAGES[1:])
+def test_a_deep_link_on_a_cold_server_fits_a_phone(new_page, home, title):
+    page = new_page(PHONE)
+    with serving(home) as server:
+        visit(page, f"{server.url}/{title.lower()}")
+        expect(page).to_have_title(f"{title} · DigitLab")
+        expect(
+            page.locator(".dl-tiles, .dl-table, .dl-pad, [data-testid=stVegaLiteChart]").first
+        ).to_be_visible()
+        assert page.get_by_test_id("stMain").evaluate("(e) => e.scrollWidth - e.clientWidth") == 0
+
+
+def test_a_confusion_cell_shows_exactly_its_pictures_and_one_goes_to_the_board(page, server):
+    model, test = digitlab.load_model("softmax"), shipped(28, "test")
+    scores = model.scores(test.images)
+    rows = np.flatnonzero((test.labels == 4) & (scores.argmax(axis=1) == 9))
+    rows = rows[np.argsort(-scores[rows, 9])]
+    visit(page, f"{server.url}/confusion?model=softmax")
+    box = page.locator(
+        '.mark-rect [aria-label*="True digit: 4"][aria-label*="answer: 9"]'
+    ).first.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)  # on its number
+    expect(page).to_have_url(re.compile("cell=4-9"))
+    page.reload()  # the view is a link
+    tiles = page.locator("[data-digit]")
+    expect(tiles).to_have_count(len(rows))
+    assert tiles.evaluate_all("(all) => all.map((e) => e.dataset.digit)") == [
+        f"mnist-test.{row}" for row in rows
+    ]
+
+    tiles.first.click()
+    expect(page.locator('[data-model="softmax"] strong')).to_have_text("9")
+    assert reading_after(page, 0)["models"]["softmax"]["scores"] == pytest.approx(scores[rows[0]], abs=1e-4)
+
+
+def test_a_widget_goes_into_the_link_and_tables_download(page, server):
+    visit(page, f"{server.url}/confusion")
+    choose(page, "Model", "Random forest")
+    expect(page).to_have_url(re.compile("model=forest"))
+    expect(page.locator(".dl-subheading").first).to_contain_text("Random forest")
+    settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download table").first.click()
+    assert download.value.path().read_text("utf-8-sig").startswith("Digit,Precision,Recall,F1\n0,0.9")
+
+
+def test_the_map_shows_a_picture_on_hover_and_sends_it(page, server):
+    visit(page, f"{server.url}/data?view=map")
+    mark = page.locator(".mark-text.role-mark text").nth(699)
+    mark.hover(force=True)
+    expect(page.locator("#vg-tooltip-element img")).to_be_visible()
+    mark.click(force=True)
+    expect(page.get_by_test_id("answer")).to_have_text(str(shipped(28, "test").labels[699]))
+
+
+def test_a_name_stays_text(page, own_server):
+    name = "<img src=x> ![a](http://localhost:1/a) www.a.example"
+    own_copy(own_server.home)
+    digitlab.models.catalogue.rename(digitlab.load_model("copy"), name)
+    for path in ("", "compare", f"confusion?model=copy&beside={name}"):
+        visit(page, f"{own_server.url}/{path}")
+        expect(page.get_by_text(name).first).to_be_visible()
+        expect(
+            page.locator('img[src="x"], img[src*=":1/"], a[href*="a.example"], a[href*=":1/"]')
+            .locator("visible=true")
+            .filter(has_not=page.locator("span"))
+        ).to_have_count(0)
+
+
+INSIDE = {
+    "by-hand&linear=softmax": "Divided by their total",
+    "by-hand&linear=logistic-8x8&snippet=on": "np.load",
+    "by-hand&linear=linear": "not probabilities",
+    "layers&model=cnn&layer=1": "Each filter slides",
+    "layers&model=cnn&layer=7": "unit 10",
+    "layers&model=mlp&layer=1": "excite it most",
+    "layers&model=mlp-8x8": "excite it most",
+    "layers&model=forest": "then votes",
+    "layers&model=forest-regressor": "Their mean is",
+    "why": "Nearest in the 8×8 training set",
+    "what-if&change=Rotation": "Turn clockwise",
+    **{
+        f"what-if&change=Earlier in training&model={name}&moment=1": "Moment"
+        for name in ("cnn", "forest", "linear", "forest-regressor")
+    },
+}
+
+
+def test_every_step_inside_for_every_kind_of_model(page, server):
+    for step, text in INSIDE.items():
+        visit(page, f"{server.url}/inside?step={step}")
+        expect(page.get_by_text(text).first).to_be_visible()
+        expect(page.locator('[data-testid="stException"], [data-testid="stAlert"]')).to_have_count(0)
+
+
+def test_inside_follows_my_digit_and_shows_why_centring_matters(page, server):
+    visit(page, server.url)
+    draw_with_mouse(page, DIGITS[7])
+    reading_after(page, 1)
+    page.get_by_role("link", name="Inside").click()
+    expect(page.get_by_text("The lab reads this as 7")).to_be_visible()
+    expect(page.get_by_text("⚠")).to_have_count(0)
+    page.get_by_text("Centre", exact=True).click()
+    expect(page.get_by_text("⚠").first).to_be_visible()
+
+    page.get_by_role("button", name="Clear").click()
+    draw_with_mouse(page, DIGITS[2])
+    expect(page.get_by_text("The lab reads this as 2")).to_be_visible()
+    page.get_by_text("3. Layer by layer").click()
+    page.locator('[data-pick="5"]').click()
+    expect(page.get_by_text("Unit 5's weights")).to_be_visible()
+    visit(page, f"{server.url}/inside?digit=mnist-test.4")
+    expect(page.get_by_text("The lab reads this as 4")).to_be_visible()

@@ -1,0 +1,125 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from scipy.signal import convolve2d
+from sklearn import metrics as sklearn_metrics
+from sklearn.calibration import calibration_curve
+
+from digitlab import load_model
+from digitlab.analysis import curves, inside, metrics, weights
+from digitlab.analysis.evidence import PATCH, evidence, nearest_training_digits
+from digitlab.analysis.exams import exam
+from digitlab.analysis.robustness import robustness
+from digitlab.data.shelves import TEST_SETS, shelf
+from digitlab.data.shipped import average_digit, common_test_set, shipped
+from digitlab.ink.distort import DISTORTIONS
+from digitlab.models import store
+from digitlab.training.cookbook import SHIPPED
+
+LINEAR = ["softmax", "logistic", "linear", "logistic-8x8", "softmax-8x8"]
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=1))
+def test_metrics_agree_with_scikit_learn(pairs):
+    labels, answers = np.array(pairs).T
+    counts, digits = metrics.confusion(labels, answers), list(range(10))
+    assert np.array_equal(counts, sklearn_metrics.confusion_matrix(labels, answers, labels=digits))
+    for axis, name in ((1, "true"), (0, "pred")):
+        assert np.allclose(
+            metrics.shares(counts, axis),
+            sklearn_metrics.confusion_matrix(labels, answers, labels=digits, normalize=name),
+        )
+    expected = sklearn_metrics.precision_recall_fscore_support(
+        labels, answers, labels=digits, zero_division=0
+    )
+    assert np.allclose(metrics.per_digit(counts), expected[:3])
+
+
+@given(st.integers(0, 3000), st.integers(1, 3000))
+def test_mcnemar_and_wilson_agree_with_scipy(a, b):
+    test = stats.binomtest(a, a + b)
+    assert metrics.mcnemar(a, b) == pytest.approx(test.pvalue, abs=1e-9)
+    assert metrics.wilson_interval(a, a + b) == pytest.approx(
+        tuple(test.proportion_ci(method="wilson")), abs=1e-6
+    )
+
+
+def test_reliability_agrees_with_scikit_learn():
+    result = exam(load_model("softmax"), shelf("mnist-test"))
+    right, confidence = calibration_curve(result.right, result.scores.max(axis=1), n_bins=10)
+    bins = metrics.reliability(result.scores, result.shelf.labels)
+    assert np.allclose(
+        [[each["accuracy"], each["confidence"]] for each in bins], np.c_[right, confidence], atol=1e-5
+    )
+
+
+@pytest.mark.parametrize("model_id", SHIPPED)
+def test_stored_figures_agree_with_the_forward_pass(model_id):
+    model = load_model(model_id)
+    assert exam(model, shelf(TEST_SETS[model.side])).accuracy == model.card.test_accuracy
+    sample = common_test_set(model.side).spread(500)
+    unchanged = robustness(model)["Shift"][DISTORTIONS["Shift"].amounts.index(0)]
+    assert unchanged == pytest.approx((model.predict(sample.images) == sample.labels).mean(), abs=0.003)
+
+
+@pytest.mark.parametrize("model_id", LINEAR)
+def test_occlusion_is_exact_for_a_linear_model(model_id):
+    model = load_model(model_id)
+    picture, side = shipped(model.side, "test").images[18], model.side
+    templates = weights.first_layer_pictures(model)
+    each_pixel = (
+        (picture.astype(float) - average_digit(side)) / model.card.divisor * (templates[3] - templates[9])
+    )
+    exact = convolve2d(each_pixel, np.ones((PATCH[side],) * 2), "same")
+    assert np.allclose(evidence(model, picture, 3, 9), exact, atol=1e-3)
+
+
+@pytest.mark.parametrize("model_id", LINEAR)
+def test_by_hand_and_the_snippet_end_in_the_models_own_outputs(model_id, tmp_path, monkeypatch):
+    model = load_model(model_id)
+    picture = shipped(model.side, "test").images[8]
+    work = inside.by_hand(model, picture)
+    assert np.allclose(work.sums + work.bias, work.logits, atol=1e-3)
+    if model.card.output == "probabilities":
+        assert np.allclose(work.exponentials / work.exponentials.sum(), model.outputs(picture), atol=1e-5)
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / f"{model_id}.npz").write_bytes(store.pack(model.core.arrays()))
+    code, names = inside.snippet(model, picture), {}
+    exec(code, names)
+    assert len(code.splitlines()) <= 10
+    assert np.allclose(names["result"], model.outputs(picture), atol=1e-4)
+
+
+def test_the_trees_votes_make_the_forests_answer():
+    model, picture = load_model("forest"), shipped(28, "test").images[8]
+    paths = inside.tree_paths(model, picture)
+    assert np.allclose(
+        np.bincount([int(path.answer) for path in paths], minlength=10) / 40, model.outputs(picture)
+    )
+    assert all(picture[path.asked > 0].min() > 0 for path in paths)
+
+
+def test_a_units_favourite_digit_excites_it_most():
+    model, images = load_model("mlp-numpy"), shipped(28, "test").images[: inside.SEARCHED]
+    first_layer = next(model.network.activations(model.scale(images)))
+    assert np.allclose(
+        first_layer[inside.favourites(model)["0"][:, 0], range(50)], first_layer.max(axis=0), atol=1e-5
+    )
+
+
+def test_a_training_digit_is_its_own_nearest():
+    assert nearest_training_digits(shipped(28, "train").images[777], 3)[0] == 777
+
+
+def test_a_few_huge_weights_do_not_set_the_colour_scale():
+    templates = weights.first_layer_pictures(load_model("linear"))
+    assert weights.colour_limit(templates) < np.abs(templates).max() / 10
+
+
+def test_unlike_runs_never_share_a_chart():
+    models = [load_model(name) for name in ("mlp", "softmax", "softmax-8x8", "linear", "cnn")]
+    together = [{row["model"] for row in rows} for rows in curves.panels(models, "seconds", "loss").values()]
+    assert together == [{"MLP", "Softmax"}, {"Softmax 8×8"}, {"Least squares"}, {"Convolutional network"}]

@@ -1,0 +1,69 @@
+import json
+
+import digitlab
+from digitlab.data.shipped import FOLDER
+from digitlab.training.cookbook import SHIPPED
+from tests.drawings import DIGITS, HOUSE, number
+from tests.test_pictures import inked
+
+
+def drawings_file(path, *drawings):
+    path.write_text(
+        "\n".join(json.dumps({"strokes": strokes, "label": label}) for label, strokes in drawings)
+    )
+    return path
+
+
+def test_blank_and_not_a_digit_are_answers(cli, tmp_path):
+    file = drawings_file(
+        tmp_path / "d.jsonl", (7, DIGITS[7]), (None, []), (None, HOUSE), ("42", number("42"))
+    )
+    assert [each["text"] for each in cli("predict", file, "--json")] == ["7", None, None, "42"]
+    assert cli("predict", file, "--model", "cnn").splitlines()[1:3] == [
+        "d.jsonl:2: blank",
+        "d.jsonl:3: not a digit",
+    ]
+    assert list(cli("predict", file, "--model", "mlp", "--json")[0]["models"]) == ["mlp"]
+
+
+def test_one_bad_file_is_named_and_the_rest_are_read(cli, tmp_path):
+    inked(DIGITS[3]).save(tmp_path / "a.png")
+    (tmp_path / "b.png").write_text("not really")
+    good, bad, missing, again = cli(
+        "predict", *(tmp_path / f"{name}.png" for name in "abca"), "--json", status=1
+    )
+    assert good["text"] == again["text"] == "3"
+    assert bad["error"].startswith("b.png: not a picture")
+    assert missing["error"].startswith("c.png")
+
+
+def test_csv_and_kaggle(cli, tmp_path):
+    file = drawings_file(tmp_path / "=1+1.jsonl", (7, DIGITS[7]), (0, DIGITS[0]))
+    assert cli("predict", file, "--kaggle") == "ImageId,Label\n1,7\n2,0\n"
+    assert cli("predict", file, "--csv", "--model", "mlp").splitlines()[:2] == [
+        "source,text,reason,mlp",
+        "'=1+1.jsonl:1,7,,7",
+    ]
+
+
+def test_evaluate_counts_numbers_for_the_text_only(cli, tmp_path):
+    file = drawings_file(
+        tmp_path / "d.jsonl", (7, DIGITS[7]), (1, DIGITS[0]), ("42", number("42")), (None, HOUSE)
+    )
+    (report,) = cli("evaluate", file, "--json")
+    assert (report["text"]["correct"], report["text"]["total"], report["unlabelled"]) == (2, 3, 1)
+    assert report["models"]["cnn"] == {"accuracy": 0.5, "correct": 1, "total": 2}
+
+
+def test_evaluate_on_mnist_gives_the_published_accuracy(cli):
+    (report,) = cli("evaluate", *sorted((FOLDER / "mnist").glob("t10k*")), "--model", "mlp", "--json")
+    assert report["models"]["mlp"]["accuracy"] == digitlab.load_model("mlp").card.test_accuracy
+
+
+def test_models_shows_the_reference_beside_ours(cli):
+    assert [each["id"] for each in cli("models", "--json")[0]] == list(SHIPPED)
+    assert "71.64%" in cli("models")
+
+
+def test_an_unknown_model_lists_the_known(cli):
+    assert "choose from" in cli("predict", "x.png", "--model", "../mlp", status=1)

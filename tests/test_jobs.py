@@ -1,0 +1,88 @@
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from digitlab import InputError
+from digitlab.models.catalogue import catalogue
+from digitlab.training.cookbook import SHIPPED
+from digitlab.training.jobs import Workshop
+from digitlab.training.recipe import Recipe
+
+QUICK = Recipe("mlp-numpy", side=8, learning_rate=1.0)
+ENDLESS = Recipe("mlp-numpy", epochs=2000)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.fixture
+def workshop():
+    workshop = Workshop()
+    yield workshop
+    for job in workshop.jobs[::-1]:
+        workshop.stop(job)
+    workshop.worker.kill()
+
+
+@pytest.mark.parametrize("ending", ["stopped", "failed"])
+def test_a_stopped_or_killed_job_stores_nothing_and_the_next_one_runs(workshop, home, ending):
+    first, second = workshop.train(ENDLESS, "first", "mlp"), workshop.train(QUICK, None, "mlp")
+    wait_until(lambda: first.history.points)
+    assert second.state == "waiting"
+    with pytest.raises(InputError, match="taken"):
+        workshop.train(QUICK, "First", "mlp")
+    if ending == "stopped":
+        workshop.stop(first)
+    else:
+        workshop.worker.kill()
+    wait_until(lambda: not second.active)
+    assert (first.state, second.state) == (ending, "finished")
+    assert [path.name for path in (home / "models").iterdir()] == ["mlp-2"]
+
+
+def test_a_diverging_job_keeps_its_curve(workshop):
+    job = workshop.train(QUICK.changed({"learning_rate": 1000}), None, "wild")
+    wait_until(lambda: not job.active)
+    assert job.state == "failed"
+    assert "learning rate" in job.message
+    assert job.history.points[-1]["loss"] > job.history.points[0]["loss"]
+
+
+def test_a_job_never_outlives_the_app():
+    code = """
+import time
+from digitlab.training.jobs import WORKSHOP, Recipe
+job = WORKSHOP.train(Recipe("mlp-numpy", epochs=2000), None, "long")
+while not job.done: time.sleep(0.02)
+print(WORKSHOP.worker.pid, flush=True)
+time.sleep(100)"""
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as app:
+        worker = psutil.Process(int(app.stdout.readline()))
+        app.kill()
+    wait_until(
+        lambda: (
+            worker.pid not in {p.pid for p in psutil.process_iter(["status"]) if p.info["status"] != "zombie"}
+        )
+    )
+    assert list(catalogue().models) == list(SHIPPED)
+
+
+@pytest.mark.parametrize("files_written", [1, 5])
+def test_a_kill_while_saving_leaves_no_half_model(cli, files_written):
+    code = f"""
+import itertools, psutil
+from digitlab.models import store
+write, count = store.write_whole, itertools.count(1)
+store.write_whole = lambda *given: (write(*given), next(count) == {files_written} and psutil.Process().kill())
+import digitlab.__main__"""
+    words = ["train", "mlp-numpy", "--side", "8", "--name", "mine"]
+    assert subprocess.run([sys.executable, "-c", code, *words], check=False).returncode not in (0, 1)
+    assert (list(catalogue().models), catalogue().problems) == (list(SHIPPED), [])
+    assert "mine" in cli(*words)

@@ -1,0 +1,79 @@
+"""Every view with every model, without a browser."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import digitlab
+from digitlab.data import collections
+from digitlab.ink.strokes import check_strokes
+from digitlab.models.catalogue import catalogue
+from digitlab.places import ROOT
+from tests.drawings import DIGITS
+from tests.test_models import own_copy
+
+
+def run_page(path):
+    import runpy
+    import types
+
+    from digitlab.web import look
+
+    look.show_page(types.SimpleNamespace(title="Page", run=lambda: runpy.run_path(path)))
+
+
+def visit(page, **query):
+    app = AppTest.from_function(run_page, args=(str(ROOT / "pages" / f"{page}.py"),), default_timeout=60)
+    app.query_params.update(query)
+    app.run()
+    assert not app.exception
+    return app
+
+
+def views_of(model):
+    yield "confusion", {"model": model.id, "beside": "softmax-8x8", "show": "columns"}
+    yield "curves", {"models": model.id, "by": "seconds", "show": "accuracy"}
+    yield "compare", {"view": "duel", "a": model.id, "data": "8x8-test"}
+    if model.has_hidden_layers:
+        yield "weights", {"view": "networks", "model": model.id}
+        yield "data", {"view": "map", "model": model.id}
+    if model.is_forest:
+        yield "weights", {"view": "forests", "forest": model.id, "moment": "0"}
+
+
+def test_every_model_on_every_page(cli):
+    cli("train", "cnn-quick", "--side", 8, "--filters", "4, pool", "--name", "![x](y) <b>")
+    cli("train", "forest", "--side", 8, "--validation", 0, "--trees", 2)
+    digitlab.import_model(digitlab.load_model("softmax").folder / "weights.npz", "=imported")
+    for model in catalogue().models.values():
+        for page, query in views_of(model):
+            assert not visit(page, **query).warning, (page, query)
+    for view in ("leaderboard", "cost", "robustness", "calibration"):
+        assert not visit("compare", view=view).warning
+    assert not visit("weights", through="20").warning
+
+
+def test_a_collection_is_a_data_set_on_every_page():
+    for digit in (1, 2, 2):
+        collections.add(check_strokes(DIGITS[digit]), digit, held=False)
+    for page, view in [
+        ("confusion", ""),
+        ("data", "gallery"),
+        ("data", "pixels"),
+        *(("compare", view) for view in ("leaderboard", "cost", "duel", "calibration")),
+    ]:
+        app = visit(page, data="collection-1", view=view)
+        assert not app.warning
+        assert "collection-1" in [box.value for box in app.selectbox]
+
+
+@pytest.mark.parametrize(("page", "name"), [("confusion", "model"), ("curves", "models")])
+def test_an_unknown_model_in_a_link_gets_a_short_message(page, name):
+    (warning,) = visit(page, **{name: "gone"}).warning
+    assert "gone" in warning.value
+
+
+def test_a_damaged_model_gets_a_short_message_and_the_rest_are_shown(home):
+    (own_copy(home) / "weights.npz").write_text("damaged")
+    app = visit("compare")
+    assert "cannot be opened" in app.warning[0].value
+    assert any("Random forest" in each.proto.body for each in app.get("html"))

@@ -1,0 +1,121 @@
+import json
+import shlex
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import digitlab
+from digitlab.data.shipped import shipped
+from digitlab.models import store
+from digitlab.training import train as training
+from digitlab.training.cookbook import RECIPES, Entry
+from digitlab.training.recipe import DESCENT, KINDS, Recipe
+
+
+def small(kind, **changes):
+    settings = {"epochs": 15, "learning_rate": 0.02, "batch": 50} if kind in DESCENT else {}
+    settings |= {"learning_rate": 1.0} if kind in ("softmax-tf", "mlp-numpy") else {}
+    return Entry(kind, "", Recipe(kind, side=8).changed(settings | changes))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_learns_and_is_served_as_its_framework_answers(kind, home, monkeypatch):
+    frameworks, publish = [], training.publish
+    monkeypatch.setattr(training, "publish", lambda *given: frameworks.append(given[1]) or publish(*given))
+    changes = (
+        {"batch_norm": True, "dropout": 0.1, "filters": "8x4, pool, 8/2", "wobble": 0.3}
+        if kind == "cnn"
+        else {}
+    )
+    model = training.train(small(kind, **changes), home / "models" / "m")
+
+    images = shipped(8, "test").images
+    assert np.allclose(model.outputs(images), frameworks[0](model.scale(images).reshape(797, 64)), atol=1e-4)
+    assert model.card.test_accuracy > (0.55 if kind == "forest-regressor" else 0.88)
+    assert {point["split"] for point in store.history(model).points} >= {"training", "test"}
+
+
+@pytest.mark.parametrize("kind", ["cnn", "mlp-numpy", "forest"])
+def test_the_same_seed_gives_the_same_model(kind, home):
+    changes = {"epochs": 1, "dropout": 0.2} if kind == "cnn" else {}
+    models = [
+        training.train(small(kind, seed=seed, **changes), home / str(n)) for n, seed in enumerate((4, 4, 5))
+    ]
+    first, again, other = (model.outputs(shipped(8, "test").images) for model in models)
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_a_shipped_recipe_reruns_into_the_data_folder(cli, home):
+    (result,) = cli("train", "logistic-8x8", "--json")
+    assert result["id"] == "logistic-8x8-2"
+    assert result["test_accuracy"] == pytest.approx(0.9686, abs=0.005)
+    assert result["train_seconds"] > 0
+    assert (home / "models" / result["id"]).is_dir()
+
+
+def test_the_best_seed_is_chosen_by_training_loss():
+    history = store.history(digitlab.load_model("softmax-8x8"))
+    assert len(history.tries) == 12
+    assert history.points == min(history.tries, key=lambda run: run[-2]["loss"])
+    assert history.points[-2]["split"] == "training"
+
+
+def test_the_command_shown_and_a_recipe_file_train_the_same_recipe(cli, tmp_path):
+    start = RECIPES["mlp-quick"].recipe
+    recipe = start.changed({"kind": "mlp-numpy", "side": 8, "layers": "9, 9", "scale_pixels": False})
+    cli(*shlex.split(recipe.command("mlp-quick", start, "it's mine"))[1:])
+    (tmp_path / "r.toml").write_text(
+        "\n".join(f"{key} = {json.dumps(value)}" for key, value in recipe.values().items())
+    )
+    cli("train", tmp_path / "r.toml")
+    assert (
+        digitlab.load_model("it-s-mine").card.recipe
+        == digitlab.load_model("r").card.recipe
+        == recipe.values()
+    )
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("mlp --epochs 0", "epochs: expected"),
+        ("mlp --layers many", "layers: expected"),
+        ("forest --dropout 0.5", "no effect"),
+        ("mlp --layers 90000,90000", "the limit is"),
+        ("cnn-quick --filters 999,999 --epochs 2000", "days"),
+        ("cnn-quick --filters 999 --batch 60000", "memory"),
+        ("mlp --name mlp", "taken"),
+        ("mlp --base forest", "fine-tuned"),
+        ("too-fast --side 8 --epochs 20", "learning rate"),
+        ("nothing", "choose from"),
+    ],
+)
+def test_what_cannot_work_is_explained_and_stores_nothing(cli, home, flags, message):
+    assert message in cli("train", *flags.split(), status=1)
+    assert not list(home.glob("models/*"))
+
+
+def test_fine_tuning_reports_before_and_after_on_held_out_digits(cli, tmp_path):
+    test = shipped(28, "test")[:500]
+    np.savez(tmp_path / "mirrored.npz", x=test.images[:, :, ::-1], y=test.labels)
+    flags = ("--base", "cnn", "--data", tmp_path / "mirrored.npz", "--batch", 20, "--json")
+    (result,) = cli("train", "mlp-quick", *flags)
+    assert result["data"]["held_out"] == 100
+    assert result["data"]["after"] > result["data"]["before"] + 0.2
+    assert result["parameters"] == digitlab.load_model("cnn").core.parameters
+
+
+def test_a_full_disk_leaves_nothing_behind(home):
+    pytest.importorskip("resource", reason="needs a limit on file size, which Windows lacks")
+    code = (
+        "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, "
+        "50_000)); import digitlab.__main__"
+    )
+    command = [sys.executable, "-B", "-c", code, "train", "mlp-numpy", "--side", "8"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 1
+    assert result.stderr.startswith("Error: the model could not be saved")
+    assert not list((home / "models").iterdir())
