@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
+from benchmarks.harness import header, row
 from digitlab.data.files import read_source
 from digitlab.ink.pictures import read_picture
 from digitlab.ink.sample import Sample
@@ -32,12 +33,12 @@ def studied(writer: str) -> bool:
 
 def drawings(data: Path, name: str, study: bool) -> list[Sample]:
     with gzip.open(data / "drawings" / f"{name}.jsonl.gz") as file:
-        rows = [json.loads(line) for line in file]
-    kinds = sorted({row.get("kind", "").lower() for row in rows})[::2]
+        lines = [json.loads(line) for line in file]
+    kinds = sorted({line.get("kind", "").lower() for line in lines})[::2]
     return [
-        Sample(check_strokes(row["strokes"]), label=row.get("label"))
-        for row in rows
-        if (row["kind"].lower() in kinds if "kind" in row else studied(row["writer"])) == study
+        Sample(check_strokes(line["strokes"]), label=line.get("label"))
+        for line in lines
+        if (line["kind"].lower() in kinds if "kind" in line else studied(line["writer"])) == study
     ]
 
 
@@ -89,8 +90,7 @@ def main() -> None:
     options = parser.parse_args()
     judges = panel()
     shown = [model.id for model in judges.models if model.id in ("cnn", "mlp", "mlp-8x8", "logistic-8x8")]
-    print("| Set | Count | The lab's `text` | " + " | ".join(f"`{name}`" for name in shown) + " |")
-    print("|---" * (3 + len(shown)) + "|")
+    header("Set", "Count", "The lab's `text`", *(f"`{name}`" for name in shown))
     for name, samples in sets(options.data, options.study):
         readings = read_samples(samples, judges)
         cells = [name, f"{len(samples):,}", error(samples, readings, lambda reading: reading["text"])]
@@ -101,7 +101,7 @@ def main() -> None:
                 return str(reading["models"].get(model, {}).get("digit"))
 
             cells.append(error(samples, readings, digit) if single else "")
-        print("| " + " | ".join(cells) + " |", flush=True)
+        row(*cells)
     print(f"\n{judges.lead.id} on the MNIST test set: {1 - judges.lead.card.test_accuracy:.2%}")
 
 

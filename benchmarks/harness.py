@@ -5,24 +5,37 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from http.client import HTTPConnection
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
+
+from digitlab.data.handwriting import generate
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 LAPTOP: dict[str, Any] = {"viewport": {"width": 1366, "height": 768}}
 PHONE: dict[str, Any] = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-SERVE = (sys.executable, "-m", "digitlab", "serve", "--no-browser", "--port")
+BASELINES = Path(__file__).with_name("baselines")
+DIGITLAB = (sys.executable, "-m", "digitlab")
+SERVE = (*DIGITLAB, "serve", "--no-browser", "--port")
 PAD_READY = '.dl-slate[data-ready="true"]'
 
 Drawing = Sequence[Sequence[Sequence[float]]]
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
 
 
 @dataclass
@@ -120,3 +133,56 @@ def draw_with_mouse(page: Page, drawing: Drawing, steps: int = 1) -> None:
         for point in rest:
             page.mouse.move(*point, steps=steps)
         page.mouse.up()
+
+
+def baseline(script: str) -> list[str]:
+    """The command for a baseline app. It keeps Streamlit's defaults, short of contacting anything."""
+    offline = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
+    return [sys.executable, "-m", "streamlit", "run", str(BASELINES / script), *offline, "--server.port"]
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
+
+
+def run_timed(command: Sequence[object], folder: Path) -> Run:
+    """A whole process, with `folder` as its working folder and its data folder."""
+    environment = os.environ | {"DIGITLAB_HOME": str(folder)}
+    with tempfile.TemporaryFile() as output:
+        started, peak = time.perf_counter(), 0
+        process = psutil.Popen(
+            list(map(str, command)), cwd=folder, env=environment, stdout=output, stderr=subprocess.DEVNULL
+        )
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(0.005)
+        seconds = time.perf_counter() - started
+        if process.returncode:
+            raise RuntimeError(f"{command} failed")
+        output.seek(0)
+        return Run(seconds, peak / 1e6, output.read().decode())
+
+
+def megabytes(server: Server) -> float:
+    return psutil.Process(server.process.pid).memory_info().rss / 1e6
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def fresh_drawings(count: int, seed: int = 2024) -> Iterator[dict[str, Any]]:
+    """Generated digits that nothing was trained or tuned on, placed for the Draw page's pad."""
+    random = np.random.default_rng(seed)
+    for n in range(count):
+        strokes = [(stroke * 2 + (150, 70)).round(1).tolist() for stroke in generate.digit(n % 10, random)]
+        yield {"label": n % 10, "strokes": strokes}

@@ -5,13 +5,14 @@ from digitlab.web.pad import pad
 
 presenter = access.is_presenter()
 views = {"draw": "Draw for the class", "wall": "The wall"}
-with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+with st.container(horizontal=True, vertical_alignment="center"):
+    title = st.container(width="content")
     view = url.buttons("View", "view", views, "wall" if presenter else "draw", show_label=False)
-    if view == "wall":
-        look.heading("Class", "The room is the test set. Does each model do as well here as it claims?")
 
 if view == "draw":
     pad("class")
     st.caption("Only the drawing and its digit are stored: no name and no address.", text_alignment="center")
 else:
+    with title:
+        look.heading("Class", "The room is the test set. Does each model do as well here as it claims?")
     wall.show(presenter)

@@ -12,8 +12,6 @@ def beside_jobs(controls: form.Controls) -> None:
     with left:
         controls()
     with right:
-        if controls is form.recipe_form:
-            form.experiments()
         progress.jobs(may_stop=True)
 
 

@@ -107,6 +107,21 @@ def test_units_are_decided_for_the_file_and_a_bad_row_stays_alone(tmp_path):
     assert "line 3: expected 784 columns, found 9" in str(short)
 
 
+def test_named_columns_may_come_in_any_order_and_with_others_beside(tmp_path):
+    data = shipped(8, "test")[:3]
+    names = [*(f"px_{n // 8}_{n % 8}" for n in range(64)), "Label", "notes", "writer"]
+    rows = [
+        names,
+        *(
+            [*image.ravel(), label, '"so, so"', "Al"]
+            for image, label in zip(data.images, data.labels, strict=True)
+        ),
+    ]
+    order = np.random.default_rng(0).permutation(len(names))
+    (tmp_path / "t.csv").write_text("\n".join(",".join(str(row[n]) for n in order) for row in rows))
+    assert load_dataset(str(tmp_path / "t.csv"), 8).checksum() == data.checksum()
+
+
 def test_an_ambiguous_table_says_so(tmp_path):
     (tmp_path / "t.csv").write_text(",".join(["0"] * 30 + ["9"] + ["0"] * 34))
     assert "first or the last column" in str(next(read_source(tmp_path / "t.csv")))

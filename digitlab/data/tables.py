@@ -3,8 +3,9 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -21,7 +22,21 @@ MAX_ROWS = 1_000_000
 MOST_TITLE_ROWS = 30
 ROWS_AT_ONCE = 2000
 LABEL_NAMES = {"label", "labels", "class", "target", "digit", "y"}
-INDEX_NAMES = {"", "id", "imageid", "image_id", "image id", "index", "row", "unnamed: 0", "#"}
+INDEX_NAMES = {
+    "",
+    "id",
+    "imageid",
+    "image_id",
+    "image id",
+    "index",
+    "row",
+    "unnamed: 0",
+    "#",
+    "file",
+    "filename",
+    "name",
+}
+NUMBER = re.compile(r"[0-9]{1,9}")
 
 Line = tuple[int, str]  # its number in the file, and its text
 
@@ -31,8 +46,10 @@ class Table:
     separator: str
     header: list[str] | None
     width: int
-    blocks: list[Array]  # the rows of numbers, a few thousand at a time
-    order: list[int | InputError]  # each row's line number, or what is wrong with it
+    picks: list[int] | None = None  # the columns to read, where the header says which matter
+    cells: int = 0  # in a whole row, if only some are picked
+    blocks: list[Array] = field(default_factory=list)  # the numbers, a few thousand rows at a time
+    order: list[int | InputError] = field(default_factory=list)  # each row's line number, or its fault
 
 
 def read_table(path: Path) -> Iterator[Sample | InputError]:
@@ -94,10 +111,12 @@ def _find_start(lines: Iterator[Line]) -> tuple[Table, list[Line]]:
     for number, line in islice(lines, MOST_TITLE_ROWS):
         separator = next((mark for mark in ";\t|," if line.count(mark) >= 63), " ")
         cells = [cell.strip().lower() for cell in _cells(line, separator)]
+        if len(cells) >= min(SIDES) and _is_header(cells) and (picks := _picks_by_name(cells)):
+            return Table(separator, [cells[n] for n in picks], len(picks), picks, len(cells)), []
         if any(0 <= len(cells) - count <= 2 for count in SIDES):
             if _is_header(cells):
-                return Table(separator, cells, len(cells), [], []), []
-            return Table(separator, None, len(cells), [], []), [(number, line)]
+                return Table(separator, cells, len(cells)), []
+            return Table(separator, None, len(cells)), [(number, line)]
         widest = max(widest, len(re.split(r"[,;\t|]", line)), len(cells))
     raise InputError(
         f"expected 784 or 64 pixel columns, and at most a label and an index beside them; found {widest}"
@@ -112,18 +131,33 @@ def _is_header(cells: list[str]) -> bool:
     return counting or words > len(cells) / 2
 
 
+def _picks_by_name(names: list[str]) -> list[int] | None:
+    """The label's column, then the pixels' in the order that their names give: pixel0, 1x1, px_0_0 …"""
+    pattern, count = Counter(NUMBER.sub("#", name) for name in names).most_common(1)[0]
+    if "#" not in pattern or count not in SIDES:
+        return None
+    pixels = [n for n, name in enumerate(names) if NUMBER.sub("#", name) == pattern]
+    others = [
+        n for n, name in enumerate(names) if NUMBER.sub("#", name) != pattern and name not in INDEX_NAMES
+    ]
+    labels = [n for n in others if names[n] in LABEL_NAMES] or others
+    if len(labels) > 1:
+        raise InputError("cannot tell which column is the label; head that one, and no other, “label”")
+    return labels + sorted(pixels, key=lambda n: [int(part) for part in NUMBER.findall(names[n])])
+
+
 def _cells(line: str, separator: str) -> list[str]:
     return line.split() if separator == " " else next(csv.reader([line], delimiter=separator))
 
 
 def _add_rows(table: Table, lines: list[Line]) -> None:
     try:
-        block = _numbers([text for _, text in lines], table.separator)
+        block = _numbers([text for _, text in lines], table)
         fault = (
             f"expected {table.width} columns, found {block.shape[1]}" if block.shape[1] != table.width else ""
         )
     except ValueError:
-        fault = "a cell is empty or is not a number"
+        fault = "a cell is missing, is one too many, or is not a number"
     if not fault:
         whole = block.astype(np.uint8) if 0 <= block.min() <= block.max() <= 255 else block
         table.blocks.append(whole if np.array_equal(whole, block) else block)
@@ -135,13 +169,17 @@ def _add_rows(table: Table, lines: list[Line]) -> None:
         _add_rows(table, lines[len(lines) // 2 :])
 
 
-def _numbers(texts: list[str], separator: str) -> Array:
+def _numbers(texts: list[str], table: Table) -> Array:
+    separator = table.separator
+    longer = (text for text in texts if text.count(separator) >= table.cells)
+    if table.picks and any(len(_cells(text, separator)) > table.cells for text in longer):
+        raise ValueError  # the picked columns would hold their neighbours' values
     if separator != ",":
         texts = [text.replace(",", ".") for text in texts]
     elif any('"' in text for text in texts):  # decimal commas can only be inside quotes
         texts = [",".join(cell.replace(",", ".") for cell in cells) for cells in csv.reader(texts)]
     delimiter = None if separator == " " else separator
-    block = np.loadtxt(texts, np.float32, None, delimiter, quotechar='"', ndmin=2)
+    block = np.loadtxt(texts, np.float32, None, delimiter, usecols=table.picks, quotechar='"', ndmin=2)
     if len(block) != len(texts) or not np.isfinite(block).all():
         raise ValueError
     return block

@@ -74,7 +74,9 @@ def _threshold(contrast: Grey) -> Grey:
 
 def _is_smooth(contrast: Grey) -> bool:
     """Ink has edges. What has none is uneven light."""
-    return bool(cv2.morphologyEx(contrast, cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8)).max() < FAINTEST_INK)
+    return bool(
+        cv2.morphologyEx(contrast, cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8)).max() < FAINTEST_INK
+    )
 
 
 def _writing(mask: Grey) -> Grey:

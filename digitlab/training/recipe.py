@@ -152,7 +152,8 @@ class Recipe:
 
     def values(self) -> dict[str, Any]:
         """The settings that matter to this kind of model."""
-        return {name: value for name, value in asdict(self).items() if self.uses(name)}
+        fixed = FIXED_BY_BASE if self.base else ()
+        return {name: value for name, value in asdict(self).items() if self.uses(name) and name not in fixed}
 
     def changed(self, changes: dict[str, Any]) -> "Recipe":
         """A copy with these settings. One that would have no effect is an error."""

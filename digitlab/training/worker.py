@@ -4,11 +4,10 @@ import contextlib
 import importlib
 import os
 import queue
-import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import orjson
 import psutil
@@ -27,8 +26,10 @@ SHOWN_UNITS = 20
 
 
 def main() -> None:
-    # Libraries print too, so the news gets the pipe to itself.
-    pipe = os.fdopen(os.dup(1), "wb")
+    # The pipes are moved out of the libraries' way: they print, and on Windows loading one
+    # can hang while a thread is reading standard input.
+    inbox, pipe = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 
     def tell(**news: Any) -> None:
@@ -38,7 +39,7 @@ def main() -> None:
     with contextlib.suppress(psutil.Error):  # drawing comes first
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
     orders: queue.Queue[bytes] = queue.Queue()
-    threading.Thread(target=_listen, args=(orders,), daemon=True).start()
+    threading.Thread(target=_listen, args=(inbox, orders), daemon=True).start()
     for framework in ("with_tensorflow", "with_sklearn"):
         if orders.empty():  # get ready while the form is being filled in
             importlib.import_module(f"digitlab.training.{framework}")
@@ -52,8 +53,8 @@ def main() -> None:
             tell(state="failed", message="The machine ran out of memory.")
 
 
-def _listen(orders: queue.Queue[bytes]) -> None:
-    for line in sys.stdin.buffer:
+def _listen(inbox: BinaryIO, orders: queue.Queue[bytes]) -> None:
+    for line in inbox:
         orders.put(line)
     os._exit(0)  # the pipe closes when the app ends, however it ends
 

@@ -55,6 +55,9 @@ class Guard:
 
         objection = None if scope["type"] == "lifespan" else _objection(HTTPConnection(scope))
         if objection is None:
+            if scope["type"] == "websocket":
+                # Given an origin that it does not know, Streamlit asks the internet for our address.
+                scope["headers"] = [header for header in scope["headers"] if header[0] != b"origin"]
             await self.app(scope, receive, send_safely)
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close"})  # before accepting, this is a 403

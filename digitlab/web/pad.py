@@ -67,10 +67,7 @@ def board(models: list[Model]) -> None:
 
 def _row(model: Model) -> str:
     card = model.card
-    facts = (
-        f"{model.side}×{model.side} · {card.test_accuracy:.1%} on its test "
-        f"set{OUTPUT_NOTES.get(card.output, '')}"
-    )
+    facts = f"{model.side}×{model.side} · test {card.test_accuracy:.1%}{OUTPUT_NOTES.get(card.output, '')}"
     bars = '<b class="dl-line"><i></i></b>' if card.output == "value" else "<b><i></i></b>" * 10
     return (
         f'<div class="dl-row" role="row" data-model="{escape(model.id)}" data-output="{card.output}">'

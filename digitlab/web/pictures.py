@@ -50,10 +50,9 @@ def signed_legend(low: str, high: str, positive_only: bool = False) -> str:
 def tiles_html(tiles: Iterable[Tile], size: int, columns: int = 0) -> str:
     """Tiles about `size` pixels wide that wrap, or exactly `columns` across that shrink to fit."""
     layout = f"repeat({columns}, minmax(0, {size}px))" if columns else f"repeat(auto-fill, {size}px)"
-    return (
-        '<div class="dl-tiles" style="grid-template-columns: '
-        f'{layout}">{"".join(map(_tile_html, tiles))}</div>'
-    )
+    halves = " dl-halves" if size * columns > 800 else ""  # two rows on a phone, or they would be specks
+    figures = "".join(map(_tile_html, tiles))
+    return f'<div class="dl-tiles{halves}" style="grid-template-columns: {layout}">{figures}</div>'
 
 
 def found_ink(pixels: Array, ink: Grey, strokes: Strokes, scale: float) -> dict[str, Any]:

@@ -14,8 +14,9 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from streamlit.web.cli import main as streamlit_command
 from threadpoolctl import threadpool_limits
 
+from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue
-from digitlab.places import ROOT
+from digitlab.places import ROOT, home
 from digitlab.web import access
 from digitlab.web import routes as api
 from digitlab.web.guard import Guard
@@ -52,6 +53,12 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 
 
 def launch(port: int | None, open_browser: bool, share: bool, hosts: tuple[str, ...]) -> None:
+    try:
+        access.key()
+    except OSError as error:
+        raise InputError(
+            f"cannot write to {home()}: {error.strerror}; set DIGITLAB_HOME to another folder"
+        ) from None
     os.environ[access.HOSTS_VARIABLE] = ",".join({*access.named_hosts(), *hosts})
     os.environ[OPEN_BROWSER] = "yes" if open_browser else ""
     flags = [

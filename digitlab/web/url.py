@@ -29,7 +29,7 @@ def buttons(
 ) -> Value:
     visibility: Any = "visible" if show_label else "collapsed"
     return _one(
-        partial(st.segmented_control, label, required=True, label_visibility=visibility),
+        partial(st.segmented_control, label, required=True, wrap=True, label_visibility=visibility),
         name,
         options,
         default,

@@ -17,7 +17,7 @@ from digitlab.web import access, gallery, look, server, url
 from digitlab.web.pictures import Tile, ink_url, tiles_html
 
 REFRESH_SECONDS = 2
-LATEST, HARDEST, HELD_AT_ONCE = 36, 9, 18
+LATEST, HARDEST, HELD_AT_ONCE = 28, 7, 14
 
 
 def show(presenter: bool) -> None:
@@ -57,7 +57,7 @@ def _live(collection_id: int, presenter: bool, editing: bool) -> None:
     room = shelf(collection_key(collection), may_be_empty=True)
     exams = [exam(model, room) for model in catalogue().on_board] if len(room) else []
     held = collections.listing(collection.id, held=True) if presenter else []
-    left, right = st.columns([7, 5], gap="medium")
+    left, middle, right = st.columns([55, 40, 24], gap="medium")
     with left:
         if editing:
             _editor(dict(held))
@@ -83,9 +83,10 @@ def _live(collection_id: int, presenter: bool, editing: bool) -> None:
             look.say(
                 "Drawings appear here as they are sent. Working alone? Choose “Draw for the class” above."
             )
+    with middle:
+        _scores(exams)
     with right:
         _invitation(presenter)
-        _scores(exams)
 
 
 def _tiles(room: Shelf, captions: dict[int, str], key: str, editing: bool) -> None:
@@ -95,7 +96,7 @@ def _tiles(room: Shelf, captions: dict[int, str], key: str, editing: bool) -> No
         )
         for row, caption in captions.items()
     ]
-    picked = gallery.clickable(tiles_html(tiles, 74), key)
+    picked = gallery.clickable(tiles_html(tiles, 70), key)
     if picked and editing:
         _edit(picked)
 
@@ -125,7 +126,7 @@ def _editor(held: dict[int, int]) -> None:
             for drawing, sample in collections.drawings(list(held)[:HELD_AT_ONCE])
         ]
         st.html(look.title("Held back: the lab did not see one digit"))
-        if picked := gallery.clickable(tiles_html(tiles, 74), "held"):
+        if picked := gallery.clickable(tiles_html(tiles, 70), "held"):
             _edit(picked)
 
 

@@ -53,7 +53,7 @@ class Answer {
     const answers = Object.values(shown.models);
     const agreeing = answers.filter(({ digit }) => String(digit) === shown.text).length;
     if (text) note.textContent = `${agreeing} of ${answers.length} models say ${shown.text}`;
-    else note.textContent = empty ? "The answer appears as you draw" : settled ? REASONS[reason] : "";
+    else note.textContent = empty ? "The lab's answer" : settled ? REASONS[reason] : "";
   }
 
   paintBoxes(digits, index) {

@@ -1,6 +1,6 @@
 // Wires the slate to its buttons and keys, and to the server.
 
-const KEYS = { z: "undo", Backspace: "undo", c: "clear", Delete: "clear", Escape: "clear", e: "example", Enter: "send" };
+const KEYS = { z: "undo", Backspace: "undo", c: "clear", Delete: "clear", e: "example", Enter: "send" };
 const STORED = "digitlab.drawing";
 const MAX_PICTURE_BYTES = 25e6;
 

@@ -52,14 +52,9 @@ def by_model(models: Sequence[Model], legend: bool = True) -> alt.Color:
     return alt.Color("model:N", title="Model", scale=scale, legend=legend_below() if legend else None)
 
 
-def legend_below(**options: Any) -> alt.Legend:
-    return alt.Legend(
-        orient="bottom",
-        title=None,
-        columns=alt.ExprRef("max(2, floor(width / 165))"),
-        symbolOpacity=1,
-        **options,
-    )
+def legend_below(columns: int | None = None, **options: Any) -> alt.Legend:
+    across = columns or alt.ExprRef("max(1, floor(width / 165))")
+    return alt.Legend(orient="bottom", title=None, columns=across, symbolOpacity=1, **options)
 
 
 def _label(name: str) -> str:

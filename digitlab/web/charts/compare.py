@@ -37,7 +37,7 @@ def _against_cost(models: tuple[Model, ...], cost: str) -> Any:
             "cost:Q",
             title=cost,
             scale=alt.Scale(type="log", padding=50, nice=False),
-            axis=alt.Axis(format=",~g", tickCount=4, grid=False),
+            axis=alt.Axis(format=",.8~g", tickCount=4, grid=False),
         ),
         alt.Y(
             "accuracy:Q", title="Accuracy", scale=alt.Scale(zero=False, padding=22, nice=False), axis=PERCENT

@@ -7,7 +7,8 @@ import altair as alt
 
 from digitlab.analysis.curves import AXES, Panel
 from digitlab.models.model import Model
-from digitlab.web.charts.base import Rows, by_model, design, legend_below, show
+from digitlab.web.charts.base import GREY, Rows, by_model, design, legend_below, show
+from digitlab.web.look import SHIPPED_COLOURS
 
 DASHES = {
     "training": [3, 4],
@@ -47,22 +48,22 @@ def _curves(
     models: tuple[Model, ...], panel: Panel, splits: tuple[str, ...], log: bool, band: bool, height: int
 ) -> Any:
     title = f"Loss ({panel.loss})" if panel.loss else "Error rate" if log else "Accuracy"
-    x_title, form = AXES.get(panel.axis, panel.axis), "~g" if panel.loss else "~%"
+    x_title, form = AXES.get(panel.axis, panel.axis), ",.4~g" if panel.loss else ".3~%"
     wide = panel.axis in ("C", "training picture", "solver iteration")  # these span powers of ten
     x = alt.X(
         "x:Q",
         title=x_title,
         scale=alt.Scale(type="log" if wide else "linear", nice=False),
-        axis=alt.Axis(format=",~g", tickCount=6, grid=not wide),
+        axis=alt.Axis(format=",.6~g", tickCount=6, grid=not wide),
     )
     y_scale = alt.Scale(type="log", nice=False) if log else alt.Scale(zero=bool(panel.loss))
     y = alt.Y("y:Q", title=title, scale=y_scale, axis=alt.Axis(format=form, tickCount=6, grid=not log))
-    colour = by_model(models) if models else alt.value("#3f90da")
+    colour = by_model(models) if models else alt.value(SHIPPED_COLOURS[0])
     dashes = alt.Scale(domain=splits, range=[DASHES.get(split, [1, 0]) for split in splits])
     base = alt.Chart().transform_filter("isValid(datum.y)").encode(x, y, color=colour)
     lines = base.mark_line(strokeWidth=2.4).encode(
         strokeDash=alt.StrokeDash(
-            "split:N", scale=dashes, legend=legend_below(symbolStrokeColor="#8a94a3", symbolSize=900)
+            "split:N", scale=dashes, legend=legend_below(columns=2, symbolStrokeColor=GREY, symbolSize=700)
         )
     )
     points = base.mark_circle(size=130, opacity=0).encode(

@@ -70,6 +70,7 @@ def recipe_form() -> None:
             WORKSHOP.train(recipe, name, start, files)
     except InputError as error:
         outcome.error(look.plain(str(error)))
+    _experiments()
 
 
 def import_form() -> None:
@@ -97,9 +98,9 @@ def import_form() -> None:
     st.code(PICKLE_ADVICE.partition("\n")[2], wrap_lines=True)
 
 
-def experiments() -> None:
+def _experiments() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.html(look.title("One-click experiments"), width="content")
+        st.html(look.title("One-click experiments:"), width="content")
         for key, entry in EXPERIMENTS.items():
             if st.button(entry.name, help=entry.about):
                 WORKSHOP.train(entry.recipe, None, key)

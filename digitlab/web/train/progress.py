@@ -50,7 +50,7 @@ def _learning(name: str, history: History, pictures: Array) -> None:
     for column, measure in zip(st.columns(2), ("loss", "accuracy"), strict=True):
         with column:
             panel = Panel(history.unit, "", history.loss if measure == "loss" else "")
-            curves([], panel, rows(history, name, "progress", measure), height=160)
+            curves([], panel, rows(history, name, "progress", measure), height=200)
     st.html(look.title("First-layer weights") + templates.units(pictures, 54))
 
 

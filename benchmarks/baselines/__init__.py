@@ -1,0 +1,1 @@
+"""What people usually write, for the benchmarks to be measured against."""

@@ -1,0 +1,109 @@
+"""The Draw page against the usual app, in a real browser."""
+
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from playwright.sync_api import Browser, Page
+
+from benchmarks.harness import (
+    BASELINES,
+    LAPTOP,
+    PAD_READY,
+    SERVE,
+    baseline,
+    chromium,
+    fresh_drawings,
+    header,
+    megabytes,
+    row,
+    run_timed,
+    scratch_folder,
+    serving,
+)
+
+LAUNCHES, STROKES = 5, 5
+CANVAS = "canvas.upper-canvas"
+# From the pen-up event until the frame that shows the answer has been rendered.
+STOPWATCH = """(isAnswered) => {
+    const answered = new Function(`return ${isAnswered}`);
+    window.latency = new Promise((resolve) => addEventListener("pointerup", ({ timeStamp }) => {
+        const check = () => answered()
+            ? setTimeout(() => resolve(performance.now() - timeStamp)) : requestAnimationFrame(check);
+        requestAnimationFrame(check);
+    }, { capture: true, once: true }));
+}"""
+OURS_ANSWERED = "document.querySelector('[data-testid=board]').dataset.strokes === '{}'"
+THEIRS_ANSWERED = "document.body.textContent.includes('After {} strokes')"
+COUNT_UPDATES = """() => {
+    window.readings = new Set();
+    document.addEventListener("digitlab:reading", ({ detail }) => readings.add(detail.reading));
+}"""
+
+
+def pen_up_latencies(page: Page, answered: str, seed: int) -> list[float]:
+    box = page.locator(CANVAS).bounding_box()
+    assert box
+    session, latencies = page.context.new_cdp_session(page), []
+    for count, drawing in enumerate(fresh_drawings(STROKES, seed), 1):
+        first, *rest, last = (np.array(drawing["strokes"][0]).clip(20, 340) + (box["x"], box["y"])).tolist()
+        page.evaluate(STOPWATCH, answered.format(count))
+        page.mouse.move(*first)
+        page.mouse.down()
+        for point in rest:
+            page.mouse.move(*point)
+        # Lifting at a new point forces a round trip: no earlier answer covers it.
+        lift = {"type": "mouseReleased", "x": last[0] + 2, "y": last[1], "button": "left", "clickCount": 1}
+        session.send("Input.dispatchMouseEvent", lift)
+        latencies.append(page.evaluate("window.latency"))
+        page.wait_for_timeout(1500 if count == 1 else 300)
+    return latencies[1:]  # the first also pays for loading, which would flatter the ratio
+
+
+def updates_a_second(page: Page) -> float:
+    page.keyboard.press("c")
+    page.evaluate(COUNT_UPDATES)
+    page.mouse.move(400, 250)
+    page.mouse.down()
+    started = time.perf_counter()
+    for angle in np.linspace(0, 4 * np.pi, 180).tolist():
+        page.mouse.move(300 + 100 * np.cos(angle), 250 + 120 * np.sin(angle))
+    rate = page.evaluate("readings.size") / (time.perf_counter() - started)
+    page.mouse.up()
+    return float(rate)
+
+
+def measure(browser: Browser, folder: Path, command: Sequence[str], ours: bool) -> list[float]:
+    starts, latencies, memories, rates = [], [], [], []
+    for launch in range(LAUNCHES):
+        page = browser.new_page(**LAPTOP)
+        started = time.perf_counter()
+        with serving(folder, command, cwd=folder) as server:
+            page.goto(server.url, wait_until="commit")
+            page.locator(PAD_READY if ours else CANVAS).evaluate("() => {}", timeout=90_000)
+            starts.append(time.perf_counter() - started)
+            page.wait_for_timeout(1000)
+            latencies += pen_up_latencies(page, OURS_ANSWERED if ours else THEIRS_ANSWERED, launch)
+            rates.append(updates_a_second(page) if ours else 0)
+            memories.append(megabytes(server))
+            page.close()
+    return [median(figures) for figures in (latencies, starts, memories, rates)]
+
+
+def main() -> None:
+    with scratch_folder() as folder, chromium() as browser:
+        run_timed([sys.executable, BASELINES / "keras_mlp.py", "save"], folder)
+        *ours, rate = measure(browser, folder, SERVE, ours=True)
+        *theirs, _ = measure(browser, folder, baseline("canvas_app.py"), ours=False)
+    header("Draw page", "DigitLab", "Usual app", "Ratio")
+    names = ("Pen-up to the answer's frame (ms)", "Launch to a usable pad (s)", "Resident memory (MB)")
+    for name, mine, other in zip(names, ours, theirs, strict=True):
+        row(name, f"{mine:.3g}", f"{other:.3g}", f"{other / mine:.1f}×")
+    row("Updates a second during a stroke", f"{rate:.0f}", "none", "")
+
+
+if __name__ == "__main__":
+    main()
