@@ -25,11 +25,12 @@ from benchmarks.harness import (
     serving,
 )
 
-LAUNCHES, STROKES = 5, 5
+LAUNCHES, STROKES = 5, 9
 CANVAS = "canvas.upper-canvas"
 # From the pen-up event until the frame that shows the answer has been rendered.
 STOPWATCH = """(isAnswered) => {
     const answered = new Function(`return ${isAnswered}`);
+    window.barsBefore = document.querySelector(".mark-rect.role-mark")?.innerHTML;
     window.latency = new Promise((resolve) => addEventListener("pointerup", ({ timeStamp }) => {
         const check = () => answered()
             ? setTimeout(() => resolve(performance.now() - timeStamp)) : requestAnimationFrame(check);
@@ -37,14 +38,18 @@ STOPWATCH = """(isAnswered) => {
     }, { capture: true, once: true }));
 }"""
 OURS_ANSWERED = "document.querySelector('[data-testid=board]').dataset.strokes === '{}'"
-THEIRS_ANSWERED = "document.body.textContent.includes('After {} strokes')"
+THEIRS_ANSWERED = """document.body.textContent.includes("After {} strokes")
+    && document.querySelector(".mark-rect.role-mark")?.innerHTML !== window.barsBefore"""
+OURS_READY = f"document.querySelector('{PAD_READY}')"
+THEIRS_READY = "[...document.querySelectorAll('div')].some((e) => e.shadowRoot?.querySelector('canvas'))"
 COUNT_UPDATES = """() => {
     window.readings = new Set();
     document.addEventListener("digitlab:reading", ({ detail }) => readings.add(detail.reading));
 }"""
 
 
-def pen_up_latencies(page: Page, answered: str, seed: int) -> list[float]:
+def pen_up_latencies(page: Page, answered: str, seed: int) -> tuple[list[float], list[float]]:
+    """For a pen lifted straight after its last move, and for one that lands on a new point as it lifts."""
     box = page.locator(CANVAS).bounding_box()
     assert box
     session, latencies = page.context.new_cdp_session(page), []
@@ -55,12 +60,13 @@ def pen_up_latencies(page: Page, answered: str, seed: int) -> list[float]:
         page.mouse.down()
         for point in rest:
             page.mouse.move(*point)
-        # Lifting at a new point forces a round trip: no earlier answer covers it.
-        lift = {"type": "mouseReleased", "x": last[0] + 2, "y": last[1], "button": "left", "clickCount": 1}
+        if count % 2:
+            page.mouse.move(*last)
+        lift = {"type": "mouseReleased", "x": last[0], "y": last[1], "button": "left", "clickCount": 1}
         session.send("Input.dispatchMouseEvent", lift)
         latencies.append(page.evaluate("window.latency"))
         page.wait_for_timeout(1500 if count == 1 else 300)
-    return latencies[1:]  # the first also pays for loading, which would flatter the ratio
+    return latencies[2::2], latencies[1::2]  # the first also pays for loading, which would flatter the ratio
 
 
 def updates_a_second(page: Page) -> float:
@@ -77,20 +83,22 @@ def updates_a_second(page: Page) -> float:
 
 
 def measure(browser: Browser, folder: Path, command: Sequence[str], ours: bool) -> list[float]:
-    starts, latencies, memories, rates = [], [], [], []
+    starts, lifts, flicks, memories, rates = [], [], [], [], []
     for launch in range(LAUNCHES):
         page = browser.new_page(**LAPTOP)
         started = time.perf_counter()
         with serving(folder, command, cwd=folder) as server:
             page.goto(server.url, wait_until="commit")
-            page.locator(PAD_READY if ours else CANVAS).evaluate("() => {}", timeout=90_000)
+            page.wait_for_function(OURS_READY if ours else THEIRS_READY, timeout=90_000)
             starts.append(time.perf_counter() - started)
             page.wait_for_timeout(1000)
-            latencies += pen_up_latencies(page, OURS_ANSWERED if ours else THEIRS_ANSWERED, launch)
+            lifted, flicked = pen_up_latencies(page, OURS_ANSWERED if ours else THEIRS_ANSWERED, launch)
+            lifts += lifted
+            flicks += flicked
             rates.append(updates_a_second(page) if ours else 0)
             memories.append(megabytes(server))
             page.close()
-    return [median(figures) for figures in (latencies, starts, memories, rates)]
+    return [median(figures) for figures in (lifts, flicks, starts, memories, rates)]
 
 
 def main() -> None:
@@ -99,7 +107,12 @@ def main() -> None:
         *ours, rate = measure(browser, folder, SERVE, ours=True)
         *theirs, _ = measure(browser, folder, baseline("canvas_app.py"), ours=False)
     header("Draw page", "DigitLab", "Usual app", "Ratio")
-    names = ("Pen-up to the answer's frame (ms)", "Launch to a usable pad (s)", "Resident memory (MB)")
+    names = (
+        "Pen-up to the answer's frame (ms)",
+        "The same, lifting at a new point (ms)",
+        "Launch to a usable pad (s)",
+        "Resident memory (MB)",
+    )
     for name, mine, other in zip(names, ours, theirs, strict=True):
         row(name, f"{mine:.3g}", f"{other:.3g}", f"{other / mine:.1f}×")
     row("Updates a second during a stroke", f"{rate:.0f}", "none", "")

@@ -15,7 +15,8 @@ from digitlab.models.model import Model, scores_from
 
 Reading = dict[str, Any]
 Item = TypeVar("Item")
-REFUSE_ABOVE = 0.5  # probability of "not a digit"
+REFUSE_ABOVE = 0.6  # probability of "not a digit"
+WORST_SPLIT = -2.0  # below this score, a K is a K and not two digits
 BATCH = 256
 
 
@@ -79,7 +80,7 @@ def _read_inked(samples: list[Sample], judges: Panel, with_inputs: bool) -> list
         if parts:
             own = piece_verdicts[first : first + len(parts)]
             score, split = best_split(parts, _log_is_digit(own))
-            if score > whole and own[split, NOT_A_DIGIT].max() <= REFUSE_ABOVE:
+            if score > max(whole, WORST_SPLIT) and own[split, NOT_A_DIGIT].max() <= REFUSE_ABOVE:
                 chosen += [(reading, parts[n], first + n) for n in split]
         first += len(parts)
     if chosen:

@@ -19,8 +19,8 @@ SHIPPED = {
         "Gives the lab's answer. Learned from MNIST, generated handwriting and non-digits.",
         Recipe(
             "cnn", filters="16, 40/2, 48, 80/2, 80, 96/2", layers="128", batch_norm=True,
-            learning_rate=0.004, schedule="one-cycle", weight_decay=0.03, smoothing=0.02, epochs=7,
-            dropout=0.1, wobble=1.2, generated=300_000, non_digits=130_000,
+            learning_rate=0.004, schedule="one-cycle", weight_decay=0.03, smoothing=0.02, epochs=6,
+            dropout=0.2, wobble=1.5, generated=240_000, non_digits=100_000,
         ),
     ),
     "mlp": Entry(
@@ -99,8 +99,8 @@ QUICK = {
         "Quick CNN",
         "99% on MNIST in seconds.",
         Recipe(
-            "cnn", filters="24x5/2, 48/2, 64", layers="", batch_norm=True, learning_rate=0.01,
-            schedule="one-cycle", smoothing=0.1, epochs=2,
+            "cnn", filters="32x5/2, pool, 48, pool", layers="128", batch_norm=True, learning_rate=0.01,
+            schedule="one-cycle", smoothing=0.1, epochs=1.6,
         ),
     ),
 }  # fmt: skip

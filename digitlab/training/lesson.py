@@ -54,7 +54,7 @@ def prepare(recipe: Recipe, own: DataSet | None, divisor: float | None = None) -
         if recipe.generated:
             extra += redrawn(shipped(28, "train")[recipe.validation :][: recipe.generated], recipe.side)
         # Real handwriting is scarce, so it comes round more often than the generated kind.
-        repeats = min(max(1, recipe.generated // len(train)), MOST_REPEATS)
+        repeats = min(max(1, 2 * recipe.generated // len(train)), MOST_REPEATS)
         rows = np.r_[np.tile(rows, repeats), len(train) + np.arange(len(extra))]
         name, train = f"{name} and generated", train + extra
     divisor = divisor or (FULL_INK[recipe.side] if recipe.scale_pixels else 1)

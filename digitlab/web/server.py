@@ -1,6 +1,8 @@
 """Starting the app: its routes, its reader, and the links that the terminal shows."""
 
 import asyncio
+import gc
+import importlib
 import os
 import threading
 import webbrowser
@@ -45,7 +47,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # Small matrices gain nothing from threads, and the other core has pages to serve.
     threadpool_limits(1)
     cv2.setNumThreads(1)
-    threading.Thread(target=catalogue, daemon=True).start()  # ready before the first page asks
+    threading.Thread(target=_warm_up, daemon=True).start()
     reading = asyncio.create_task(READER.run())
     _announce()
     yield
@@ -70,6 +72,13 @@ def launch(port: int | None, open_browser: bool, share: bool, hosts: tuple[str, 
 
 def address(host: str) -> str:
     return f"http://{host}:{st.get_option('server.port')}{_base_path()}"
+
+
+def _warm_up() -> None:
+    """While the browser is still loading Streamlit's scripts, do what the first page would wait for."""
+    importlib.import_module("pandas")  # Streamlit imports it to send any component its data
+    catalogue()
+    gc.freeze()  # what is loaded by now stays, and walking it would stall live answers
 
 
 def _base_path() -> str:

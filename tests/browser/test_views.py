@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 
 import digitlab
 from app import PAGES
-from benchmarks.harness import PHONE, draw_with_mouse, serving, settle
+from benchmarks.harness import PHONE, draw_with_mouse, serving, settle, sign_in
 from digitlab.data.shipped import shipped
+from digitlab.places import ROOT
 from tests.browser.conftest import choose, reading_after, visit
 from tests.drawings import DIGITS
 from tests.test_models import own_copy
@@ -126,3 +127,12 @@ def test_inside_follows_my_digit_and_shows_why_centring_matters(page, server):
     expect(page.get_by_text("Unit 5's weights")).to_be_visible()
     visit(page, f"{server.url}/inside?digit=mnist-test.4")
     expect(page.get_by_text("The lab reads this as 4")).to_be_visible()
+
+
+def test_every_link_in_the_lesson_opens_as_meant(page, own_server):
+    sign_in(page, own_server)
+    links = re.findall(r"\(http://localhost:8501([^)]*)\)", (ROOT / "docs" / "lesson.md").read_text("utf-8"))
+    assert len(links) > 10
+    for link in dict.fromkeys(links):
+        visit(page, own_server.url + link)
+        expect(page.get_by_test_id("stAlertContentWarning")).to_have_count(0)
