@@ -56,8 +56,10 @@ def _sample(source: Any) -> Sample:
     from digitlab.ink.pictures import picture_from_array, read_picture
 
     if isinstance(source, np.ndarray):
-        if source.ndim == 3 and source.shape[2] == 2:
-            return Sample(check_strokes(list(source)))
+        if source.ndim in (2, 3) and source.shape[-1] == 2:  # one stroke, or several of one length
+            return Sample(check_strokes(list(source) if source.ndim == 3 else [source]))
+        if source.ndim == 2 and source.shape[1] == 784 and len(source) < 28:
+            raise InputError("this looks like several rows of pixels; read them one at a time")
         source = picture_from_array(source)
     if not isinstance(source, bytes | Image):
         raise InputError(f"expected strokes, a picture, a path or an array, got {type(source).__name__}")

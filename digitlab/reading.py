@@ -89,7 +89,7 @@ def _read_inked(samples: list[Sample], judges: Panel, with_inputs: bool) -> list
         for (reading, part, _), digit in zip(chosen, digits, strict=True):
             reading.pop("reason", None)
             reading.setdefault("digits", []).append(digit | {"box": [round(edge, 3) for edge in part.box]})
-            reading["text"] = "".join(each["text"] for each in reading["digits"])
+            reading["text"] = "".join(each["text"] or "" for each in reading["digits"])
     return readings
 
 
@@ -104,7 +104,7 @@ def _read_whole(samples: list[Sample], judges: Panel, verdicts: Array, with_inpu
         zip(samples, scores_from(verdicts).argmax(axis=1).tolist(), strict=True)
     ):
         reading: Reading = {"text": str(digit)}
-        if judges.lead.can_refuse and verdicts[n, NOT_A_DIGIT] > REFUSE_ABOVE:
+        if judges.lead.can_refuse and (verdicts[n, NOT_A_DIGIT] > REFUSE_ABOVE or sample.is_dots):
             reading = {"text": None, "reason": "not a digit"}
         reading["models"] = {model_id: each[n] for model_id, each in answers.items()}
         if with_inputs:

@@ -12,7 +12,8 @@ PER_PAGE = 60
 
 look.heading("Confusion", "Everything off the diagonal is a mistake. Click a cell to see its pictures.")
 models = look.all_models()
-with st.container(horizontal=True):
+controls = st.container(horizontal=True)
+with controls:
     model = url.model(models, default=next((each for each in models if each.is_linear), None))
     rival = url.optional_model(models, "Beside", "beside")
     data = url.data_set(list(TEST_SETS.values()), first={"own": "The model's own test set"})
@@ -21,7 +22,9 @@ pictures = shelf(TEST_SETS[model.side] if data == "own" else data)
 exams = [exam(each, pictures) for each in (model, rival) if each]
 pairs = most_confused(exams[0].counts, 10)
 cells = {f"{true}-{said}": (true, said) for true in range(10) for said in range(10)}
-cell = cells.get(st.query_params.get("cell", ""), pairs[0][:2] if pairs else (0, 0))
+with controls:  # the keyboard's way to a cell
+    names = {key: f"{true} read as {said}" for key, (true, said) in cells.items()}
+    cell = cells[url.choice("Cell", "cell", names, "{}-{}".format(*pairs[0]) if pairs else None, width=150)]
 
 
 def choose_cell(true: int, said: int) -> None:

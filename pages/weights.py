@@ -61,12 +61,13 @@ def networks() -> None:
         st.html(templates.units(pictures[page], 72, page.start))
     with right:
         look.table(weights.layer_table(model), {"Parameters": ","}, download=f"layers-{model.id}")
-    columns = st.columns(3, gap="medium")
-    for n, rows in enumerate(weights.histograms(stage, model)):
-        with columns[n % 3]:
-            st.html(look.title(f"Layer {rows[0]['layer']}"))
-            histogram(model, rows)
-    st.caption("The end bars of a histogram also hold the few weights beyond them.")
+        layers = {
+            n: weights.layer_name(n, layer)
+            for n, layer in enumerate(model.network.layers)
+            if layer.weights.ndim > 1
+        }
+        histogram(model, weights.histogram(stage, model, url.choice("Histogram of layer", "layer", layers)))
+        st.caption("The end bars also hold the few weights beyond them.")
 
 
 def forests() -> None:

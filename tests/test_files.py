@@ -164,7 +164,10 @@ def test_a_keras_style_npz(tmp_path):
         x_test=test.images[..., None],
         y_test=test.labels,
     )
-    assert load_dataset(str(tmp_path / "m.npz"), 28).checksum() == test.checksum()
+    assert np.array_equal([sample.grid for sample in read_source(tmp_path / "m.npz")], test.images)
+    assert load_dataset(str(tmp_path / "m.npz"), 28).labels.tolist() == [
+        0
+    ]  # training keeps off the test split
 
 
 def test_pickled_arrays_are_never_opened(tmp_path):

@@ -36,9 +36,11 @@ def test_scikit_learn_models_answer_as_they_did(estimator):
     assert np.array_equal(model.predict(TEST.images), np.rint(estimator.predict(TEST_X)).clip(0, 9))
 
 
-def test_classes_as_text_with_some_missing():
-    some = TRAIN.labels > 6
-    estimator = LogisticRegression().fit(X[some], TRAIN.labels[some].astype(str))
+@pytest.mark.parametrize("kind", [LogisticRegression, RidgeClassifier])
+@pytest.mark.parametrize("lowest", [7, 8])
+def test_classes_as_text_with_some_missing(kind, lowest):
+    some = TRAIN.labels >= lowest
+    estimator = kind().fit(X[some], TRAIN.labels[some].astype(str))
     model = digitlab.import_model(estimator, divisor=16)
     assert model.predict(TEST.images).astype(str).tolist() == estimator.predict(TEST_X).tolist()
 
@@ -68,6 +70,16 @@ def test_a_keras_file_with_every_supported_layer(cli, tmp_path):
     cli("import", tmp_path / "mine.keras", "--divisor", 1)
     assert np.allclose(
         digitlab.load_model("mine").outputs(TEST.images), network(TEST.images[..., None]), atol=1e-5
+    )
+
+
+def test_a_keras_model_of_logits_gives_probabilities_at_the_right_scale():
+    keras.utils.set_random_seed(0)
+    network = keras.Sequential([keras.Input((64,)), keras.layers.Dense(32, "relu"), keras.layers.Dense(10)])
+    network.compile(keras.optimizers.Adam(0.02), keras.losses.SparseCategoricalCrossentropy(from_logits=True))
+    network.fit(X, TRAIN.labels, epochs=4, verbose=0)
+    assert np.allclose(
+        digitlab.import_model(network).outputs(TEST.images), keras.ops.softmax(network(TEST_X)), atol=1e-5
     )
 
 

@@ -42,7 +42,8 @@ def views_of(model):
 
 def test_every_model_on_every_page(cli):
     cli("train", "cnn-quick", "--side", 8, "--filters", "4, pool", "--name", "![x](y) <b>")
-    cli("train", "forest", "--side", 8, "--validation", 0, "--trees", 2)
+    cli("train", "forest", "--side", 8, "--trees", 2)
+    cli("train", "mlp-numpy", "--side", 8, "--layers", 1, "--name", "None")
     digitlab.import_model(digitlab.load_model("softmax").folder / "weights.npz", "=imported")
     for model in catalogue().models.values():
         for page, query in views_of(model):

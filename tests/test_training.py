@@ -56,6 +56,11 @@ def test_a_shipped_recipe_reruns_into_the_data_folder(cli, home):
     assert (home / "models" / result["id"]).is_dir()
 
 
+@pytest.mark.parametrize("flags", ["softmax --side 8 --epochs 40", "mlp-quick --kind mlp-numpy --epochs 1"])
+def test_changing_the_size_or_kind_of_a_recipe_still_learns(cli, flags):
+    assert cli("train", *flags.split(), "--json")[0]["test_accuracy"] > 0.85
+
+
 def test_the_best_seed_is_chosen_by_training_loss():
     history = store.history(digitlab.load_model("softmax-8x8"))
     assert len(history.tries) == 12
@@ -85,8 +90,8 @@ def test_the_command_shown_and_a_recipe_file_train_the_same_recipe(cli, tmp_path
         ("mlp --layers many", "layers: expected"),
         ("forest --dropout 0.5", "no effect"),
         ("mlp --layers 90000,90000", "the limit is"),
-        ("cnn-quick --filters 999,999 --epochs 2000", "days"),
-        ("cnn-quick --filters 999 --batch 60000", "memory"),
+        ("cnn-quick --filters 999,999,pool,pool --epochs 2000", "days"),
+        ("cnn-quick --filters 999,pool,pool --batch 60000", "memory"),
         ("mlp --name mlp", "taken"),
         ("mlp --base forest", "fine-tuned"),
         ("too-fast --side 8 --epochs 20", "learning rate"),

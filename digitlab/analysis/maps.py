@@ -30,5 +30,6 @@ def _flatten(features: Array) -> dict[str, Array]:
     from sklearn.manifold import TSNE  # a second to import, and usually not needed
 
     rows = features.reshape(len(features), -1).astype(np.float32)
+    rows = np.pad(rows, ((0, 0), (0, 1)))  # t-SNE needs two features, and a layer may have one unit
     rows += np.random.default_rng(0).normal(0, 1e-6, rows.shape)  # a dead network maps all to one point
     return {"places": TSNE(random_state=0, max_iter=500).fit_transform(rows)}

@@ -68,22 +68,13 @@ def layer_name(index: int, layer: Layer) -> str:
     return f"{index + 1}. {layer.kind}"
 
 
-def histograms(model: Model, final: Model) -> list[list[dict[str, Any]]]:
-    """Each layer's weights, in bins set by the finished model so that a slider shows them spread."""
-    rows = []
-    for n, (layer, last) in enumerate(zip(model.network.layers, final.network.layers, strict=True)):
-        if layer.weights.ndim > 1:
-            step = max(1, layer.weights.size // 50_000) | 1
-            limit = 1.5 * colour_limit(last.weights.ravel()[::step])
-            counts, edges = np.histogram(layer.weights.clip(-limit, limit), 41, (-limit, limit))
-            bins = zip(edges[:-1].tolist(), edges[1:].tolist(), counts.tolist(), strict=True)
-            rows.append(
-                [
-                    {"layer": layer_name(n, layer), "from": a, "to": b, "weights": count}
-                    for a, b, count in bins
-                ]
-            )
-    return rows
+def histogram(model: Model, final: Model, layer: int) -> list[dict[str, Any]]:
+    """One layer's weights, in bins set by the finished model so that a slider shows them spread."""
+    now, finished = (each.network.layers[layer].weights.ravel() for each in (model, final))
+    limit = 1.5 * colour_limit(finished[:: len(finished) // 20_000 | 1])
+    counts, edges = np.histogram(now.clip(-limit, limit), 41, (-limit, limit))
+    bins = zip(edges[:-1].tolist(), edges[1:].tolist(), counts.tolist(), strict=True)
+    return [{"from": low, "to": high, "weights": count} for low, high, count in bins]
 
 
 def tree_top(model: Model, tree: int, depth: int) -> dict[str, Any]:

@@ -125,6 +125,8 @@ def _announce(model: Model, as_json: bool) -> None:
         write_json(_summary(model))
         return
     click.echo(f"{model.id}: {model.card.test_accuracy:.2%} on the test set. Saved in {model.folder}")
+    if not model.card.recipe:
+        click.echo(model.card.about)
     for moment in ("before", "after"):
         if moment in model.card.data:
             click.echo(f"On your held-out digits, {moment} training: {model.card.data[moment]:.2%}")

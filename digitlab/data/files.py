@@ -22,32 +22,37 @@ from digitlab.ink.strokes import MAX_DRAWING_BYTES, check_strokes, parse_drawing
 Item = Sample | InputError
 COLLECTION = "collection:"
 PICTURES = ("png", "jpg", "jpeg", "webp", "gif", "bmp", "tif", "tiff", "avif", "heic", "heif")
+TRAINING_NAMES = ("x_train", "y_train")
 ARRAY_NAMES = (
     ("x_test", "y_test"),
     ("x", "y"),
     ("images", "labels"),
     ("data", "target"),
-    ("x_train", "y_train"),
+    TRAINING_NAMES,
     ("arr_0", "arr_1"),
 )
 MAX_ZIPPED_FILES = 200_000
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
-def read_source(source: str | Path) -> Iterator[Item]:
+def read_source(source: str | Path, for_training: bool = False) -> Iterator[Item]:
     """What cannot be read comes out as an error in its place, so that the rest still is."""
     if str(source).startswith(COLLECTION):
         from digitlab.data.collections import samples_of
 
         return _contained("", lambda: samples_of(str(source).removeprefix(COLLECTION)))
     path = Path(source).expanduser()
-    return _contained(path.name, lambda: _read_folder(path) if path.is_dir() else _reader_for(path)(path))
+    if for_training and _ending(path) == "npz":  # a file with both splits must not lend its test digits
+        return _contained(path.name, lambda: _read_arrays(path, (TRAINING_NAMES, *ARRAY_NAMES)))
+    return _contained(
+        path.name, lambda: _read_folder(path, for_training) if path.is_dir() else _reader_for(path)(path)
+    )
 
 
 def load_dataset(source: str, side: int) -> DataSet:
     """Every labelled single digit in a source. Any fault is an error: nothing is dropped unseen."""
     images, labels = [], []
-    for item in read_source(source):
+    for item in read_source(source, for_training=True):
         if isinstance(item, InputError):
             raise item
         if item.label is not None and len(item.label) == 1 and not item.is_blank:
@@ -86,7 +91,7 @@ def _ending(path: Path) -> str:
     return path.name.lower().removesuffix(".gz").rpartition(".")[2]
 
 
-def _read_folder(folder: Path) -> Iterator[Item]:
+def _read_folder(folder: Path, for_training: bool = False) -> Iterator[Item]:
     """Pictures take their label from the folder they are in, if its name is a number."""
 
     def natural(path: Path) -> list[str]:
@@ -106,7 +111,7 @@ def _read_folder(folder: Path) -> Iterator[Item]:
     for path in paths:
         name = path.absolute().parent.name
         inside = path.parent.relative_to(folder)
-        for item in read_source(path):
+        for item in read_source(path, for_training):
             if isinstance(item, InputError):
                 yield InputError(f"{inside.as_posix()}/{item}" if inside.parts else str(item))
                 continue
@@ -180,7 +185,7 @@ def _read_idx(path: Path) -> Iterator[Item]:
     return _rows(path, images, read_idx(beside) if beside else None)
 
 
-def _read_arrays(path: Path) -> Iterator[Item]:
+def _read_arrays(path: Path, names: Iterable[tuple[str, str]] = ARRAY_NAMES) -> Iterator[Item]:
     try:
         if not zipfile.is_zipfile(path):
             array = np.load(path, mmap_mode="r", allow_pickle=False)
@@ -189,7 +194,7 @@ def _read_arrays(path: Path) -> Iterator[Item]:
             if sum(entry.file_size for entry in stored.zip.infolist()) > MAX_ARRAY_BYTES:
                 raise TooLargeError("it unpacks to more than the limit of 1 GB")
             keys = {key.lower(): key for key in stored}
-            for images, labels in ARRAY_NAMES:
+            for images, labels in names:
                 if images in keys:
                     return _rows(path, stored[keys[images]], stored[keys[labels]] if labels in keys else None)
     except InputError:

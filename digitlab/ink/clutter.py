@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from digitlab.arrays import Array, Grey
-from digitlab.ink.masks import as_mask, blobs_in
+from digitlab.ink.masks import Blobs
 
 FAINTEST_INK = 14  # of 255; below this a picture is blank
 
@@ -40,10 +40,10 @@ def border_of(mask: Grey) -> Grey:
     filled = [side for side in sides if mask[side].mean() > 0.6 * 255]
     if not filled:
         return np.zeros_like(mask)
-    blobs, stats = blobs_in(mask)
-    is_border = np.isin(np.arange(len(stats)), np.concatenate([blobs[side] for side in filled]))
-    is_border[0] = False
-    return cv2.dilate(as_mask(is_border).take(blobs), np.ones((9, 9), np.uint8))
+    places, blobs = np.zeros(mask.shape, bool), Blobs(mask)
+    for side in filled:
+        places[side] = True
+    return cv2.dilate(blobs.mask_of(blobs.under(places)), np.ones((9, 9), np.uint8))
 
 
 def ruling(contrast: Grey) -> Grey:
@@ -60,8 +60,9 @@ def _lines_across(contrast: Grey) -> Grey:
     narrow = cv2.resize(contrast, (24, min(height, 500)), interpolation=cv2.INTER_AREA)
     narrow = cv2.dilate(narrow, np.ones((3, 1), np.uint8))
     drops = np.arange(-24, 25) * 0.006 * width * len(narrow) / height  # rows from edge to edge
-    profiles = [np.sort(_sheared(narrow, drop), axis=1)[:, 3] for drop in drops.tolist()]
-    best = int(np.argmax([np.square(profile, dtype=float).sum() for profile in profiles]))
+    tilts = np.array([_sheared(narrow, drop) for drop in drops.tolist()], np.float32)
+    profiles = np.sort(tilts)[..., 3]  # (tilts, rows): how dark a row is nearly all the way across
+    best = int(np.square(profiles).sum(axis=1).argmax())
     profile = profiles[best].astype(np.int16) - int(np.median(profiles[best]))
     lined = profile > max(FAINTEST_INK, profile.max() // 3)
     lines = np.count_nonzero(lined[1:] & ~lined[:-1]) + lined[0]

@@ -10,10 +10,24 @@ def as_mask(inked: Array) -> Grey:
     return inked * np.uint8(255)
 
 
-def blobs_in(mask: Grey) -> tuple[Array, Array]:
-    """Each pixel's blob, and each blob's left, top, width, height and area. Blob 0 is the paper."""
-    _, blobs, stats, _ = cv2.connectedComponentsWithStats(mask)
-    return blobs, stats
+class Blobs:
+    """The separate patches of ink in a mask. Only the inked window is searched: most of a photo is paper."""
+
+    def __init__(self, mask: Grey) -> None:
+        left, top, width, height = cv2.boundingRect(mask)
+        self._shape, self._window = mask.shape, np.s_[top : top + max(height, 1), left : left + max(width, 1)]
+        _, numbers, stats, _ = cv2.connectedComponentsWithStats(mask[self._window])
+        self._numbers: Array = numbers  # of the blob at each pixel; 0 is the paper
+        self.stats: Array = stats[1:] + (left, top, 0, 0, 0)  # each blob's left, top, width, height and area
+
+    def under(self, places: Array) -> Array:
+        """For each blob, whether it has a pixel where `places` is true."""
+        return np.bincount(self._numbers[places[self._window]], minlength=len(self.stats) + 1)[1:] > 0
+
+    def mask_of(self, chosen: Array) -> Grey:
+        mask = np.zeros(self._shape, np.uint8)
+        mask[self._window] = as_mask(np.r_[False, chosen]).take(self._numbers)
+        return mask
 
 
 def touches_edge(mask: Grey) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from digitlab.arrays import Array, Grey
 from digitlab.ink.clutter import FAINTEST_INK, border_of, ruling, without_desk
-from digitlab.ink.masks import as_mask, blobs_in, touches_edge
+from digitlab.ink.masks import Blobs, as_mask, touches_edge
 
 SKETCH_SIDE = 128  # lighting is judged on a copy this small
 
@@ -66,10 +66,8 @@ def _threshold(contrast: Grey) -> Grey:
     if darkest - paper < max(FAINTEST_INK, min(12 * (grain - paper), 60)) or _is_smooth(contrast):
         return np.zeros_like(contrast)
     faint = as_mask(contrast > int(paper + 0.38 * (darkest - paper)))
-    blobs, stats = blobs_in(faint)
-    clear = np.zeros(len(stats), np.uint8)
-    clear[blobs[contrast > int(paper + 0.6 * (darkest - paper))]] = 255
-    return clear.take(blobs)
+    blobs = Blobs(faint)
+    return blobs.mask_of(blobs.under(contrast > int(paper + 0.6 * (darkest - paper))))
 
 
 def _is_smooth(contrast: Grey) -> bool:
@@ -81,11 +79,11 @@ def _is_smooth(contrast: Grey) -> bool:
 
 def _writing(mask: Grey) -> Grey:
     """Leave out dust, and bits of whatever lies beside the writing."""
-    blobs, stats = blobs_in(mask)
-    if len(stats) <= 2:
+    blobs = Blobs(mask)
+    if len(blobs.stats) < 2:
         return mask
     height, width = mask.shape
-    left, top, wide, tall, area = stats[1:].T
+    left, top, wide, tall, area = blobs.stats.T
     right, bottom = left + wide, top + tall
     along_side = ((left == 0) | (right == width)) & (wide < 0.08 * width) & (wide < tall / 4)
     along_end = ((top == 0) | (bottom == height)) & (tall < 0.08 * height)
@@ -99,10 +97,12 @@ def _writing(mask: Grey) -> Grey:
     gap_y = np.maximum(top - bottom[main], top[main] - bottom)
     large = (size > 0.2 * size[main]) & (gap_y < 0.5 * size[main])
     near = (area > 0.02 * area[main]) & (np.maximum(gap_x, gap_y) < 0.12 * size[main])
-    return as_mask(np.r_[False, ~edge & (large | near)]).take(blobs)
+    return blobs.mask_of(~edge & (large | near))
 
 
 def _shrunk(image: Array, side: int) -> Array:
+    while min(image.shape[:2]) > 4 and max(image.shape[:2]) >= 2 * side:  # exact halving is much faster
+        image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     scale = min(1, side / max(image.shape[:2]))
     size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA)

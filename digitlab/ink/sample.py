@@ -7,7 +7,7 @@ import numpy as np
 
 from digitlab.arrays import Grey, Strokes
 from digitlab.ink.normalise import normalise
-from digitlab.ink.strokes import without_specks
+from digitlab.ink.strokes import bounds, without_specks
 from digitlab.ink.trace import trace_grid
 
 
@@ -27,6 +27,14 @@ class Sample:
     @property
     def is_blank(self) -> bool:
         return not self.drawn if self.grid is None else not np.count_nonzero(self.grid)
+
+    @property
+    def is_dots(self) -> bool:
+        """Only taps of the pen. A model would take them for the scraps of some digit."""
+        if self.grid is not None:
+            return False
+        tiny = 0.02 * bounds(self.strokes).size
+        return all(bounds([stroke]).size <= tiny for stroke in self.strokes)
 
     def input(self, side: int) -> Grey:
         """What a model of this side gets. A row of that side reaches it unchanged."""

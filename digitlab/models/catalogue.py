@@ -98,8 +98,12 @@ def claim(name: str | None, stem: str, reserved: tuple[str, ...] = ()) -> tuple[
         return next(candidate for candidate in ids if candidate not in taken)
 
     if name is None:
-        model_id = free(slug(stem) or "model")
-        return model_id, model_id
+        plain = slug(stem) or "model"
+        model_id = free(plain)
+        is_title = " " in stem  # "Unscaled pixels" stays readable, as "Unscaled pixels 2"
+        return model_id, stem[:MAX_NAME] + model_id.removeprefix(plain).replace(
+            "-", " "
+        ) if is_title else model_id
     name = _free_name(name)
     if slug(name) in taken:
         raise InputError(f"the name “{name}” is taken; choose another")

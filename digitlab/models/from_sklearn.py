@@ -20,7 +20,7 @@ def core_from_sklearn(estimator: Any) -> Core:
         names = [estimator.activation] * (len(estimator.coefs_) - 1) + [estimator.out_activation_]
         parts = zip(estimator.coefs_, estimator.intercepts_, names, strict=True)
         return Network(tuple(dense(w, b, MLP_ACTIVATIONS.get(name, name)) for w, b, name in parts))
-    if hasattr(estimator, "coef_"):
+    if hasattr(estimator, "coef_") and not hasattr(estimator, "support_"):  # SVC votes between pairs
         logistic = kind.startswith("LogisticRegression")
         return linear_network(estimator.coef_, estimator.intercept_, _digits(estimator), logistic)
     if kind.startswith(("RandomForest", "ExtraTree", "DecisionTree")) and hasattr(estimator, "n_outputs_"):
@@ -34,7 +34,7 @@ def sklearn_outputs(estimator: Any, pixels: Array) -> Array:
     if digits is None:
         return estimator.predict(pixels).reshape(len(pixels), -1)
     if hasattr(estimator, "coef_") and not type(estimator).__name__.startswith("LogisticRegression"):
-        return estimator.decision_function(pixels)
+        return _for_ten_digits(estimator.decision_function(pixels).reshape(len(pixels), -1), digits, ABSENT)
     return estimator.predict_proba(pixels) @ ONE_HOT[digits]
 
 
@@ -42,11 +42,14 @@ def linear_network(coef: Array, intercept: Array, digits: Array | None, logistic
     weights = np.atleast_2d(coef).T  # (pixels, classes)
     bias = np.broadcast_to(intercept, weights.shape[1:])
     if digits is not None:
-        if len(digits) == 2:  # one column says "the second, not the first"
-            weights, bias = weights * (0, 1), bias * (0, 1)
-        spread = ONE_HOT[digits]
-        weights, bias = weights @ spread, bias @ spread + ABSENT * (1 - spread.sum(axis=0))
+        weights, bias = _for_ten_digits(weights, digits, 0), _for_ten_digits(bias, digits, ABSENT)
     return Network((dense(weights, bias, "softmax" if logistic else "linear"),))
+
+
+def _for_ten_digits(columns: Array, digits: Array, absent: float) -> Array:
+    if len(digits) == 2:  # one column says "the second, not the first"
+        columns = columns * (0, 1)
+    return np.where(np.isin(range(10), digits), columns @ ONE_HOT[digits], absent)
 
 
 def _digits(estimator: Any) -> Array | None:

@@ -83,7 +83,7 @@ class Model:
         """Pixels as the first layer sees them."""
         images = np.asarray(images)
         side = self.side
-        if images.shape[-2:] != (side, side) and images.shape[-1:] != (side * side,):
+        if not images.size or (images.shape[-2:] != (side, side) and images.shape[-1:] != (side * side,)):
             raise InputError(f"{self.id}: expected pictures of {side}×{side}, got shape {images.shape}")
         return images.reshape(-1, side, side).astype(np.float32) / np.float32(self.card.divisor)
 

@@ -20,8 +20,8 @@ from digitlab.models import store
 from digitlab.models.from_keras import check_supported, network_from_keras
 from digitlab.models.from_sklearn import core_from_sklearn, sklearn_outputs
 from digitlab.models.history import History
-from digitlab.models.model import Card, Core, Model, Output
-from digitlab.models.network import Network, dense
+from digitlab.models.model import ONE_HOT, Card, Core, Model, Output
+from digitlab.models.network import Network, dense, softmax
 from digitlab.training.publish import publish
 
 HIDDEN_ACTIVATIONS = ("sigmoid", "relu", "tanh", "linear")
@@ -58,10 +58,14 @@ def import_any(
             source = _load_keras(source)
         if hasattr(source, "layers"):
             shape = tuple(source.inputs[0].shape[1:])
-            network = network_from_keras(source)
-            return adopt(
-                [network], shape, "keras", lambda rows: source(rows.reshape(-1, *shape), training=False)
-            )
+            last = network_from_keras(source).layers[-1]
+            gives_logits = last.activation == "linear" and source.outputs[0].shape[-1] == 10
+
+            def original(rows: Array) -> Array:
+                outputs = np.asarray(source(rows.reshape(-1, *shape), training=False))
+                return softmax(outputs) if gives_logits else outputs
+
+            return adopt([network_from_keras(source, add_softmax=gives_logits)], shape, "keras", original)
         core = core_from_sklearn(source)
         return adopt([core], (source.n_features_in_,), "scikit-learn", partial(sklearn_outputs, source))
     except InputError:
@@ -150,13 +154,19 @@ def _adopt(
         output = "scores"
 
     def misfit(model: Model) -> float:
-        scores = model.scores(trial.images)
+        """The loss, since accuracy hardly depends on the scale of the pixels."""
+        outputs, one_hot = model.outputs(trial.images), ONE_HOT[trial.labels]
         if output == "probabilities":
-            return float(-np.log(scores[np.arange(len(trial)), trial.labels] + 1e-12).mean())
-        return float((scores.argmax(axis=1) != trial.labels).mean())
+            return float(-np.log((outputs * one_hot).sum(axis=1) + 1e-12).mean())
+        targets = [trial.labels[:, None]] if output == "value" else [one_hot, 2 * one_hot - 1]
+        return min(float(np.square(outputs - target).mean()) for target in targets)
 
     readings = [
-        Model(destination.name, Card(name, side, scale, output, framework, "Imported."), core)
+        Model(
+            destination.name,
+            Card(name, side, scale, output, framework, f"Imported. Its pixels are divided by {scale:g}."),
+            core,
+        )
         for core in cores
         for scale in ([divisor] if divisor else [FULL_INK[side], 1])
     ]

@@ -41,9 +41,8 @@ def prepare(recipe: Recipe, own: DataSet | None, divisor: float | None = None) -
         name, held_out_name = "own data", "held-out"
         held_out, train = own[: len(own) // 5], own[len(own) // 5 :]
     elif recipe.validation:
-        if recipe.validation > len(train) // 2:
-            raise InputError(f"validation: at most half of the {len(train):,} training pictures")
-        held_out, train = train[: recipe.validation], train[recipe.validation :]
+        count = min(recipe.validation, len(train) // 5)
+        held_out, train = train[:count], train[count:]
         held_out_name = "validation"
     if recipe.examples:
         train = train[: recipe.examples]

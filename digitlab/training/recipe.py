@@ -23,7 +23,8 @@ KINDS = {
     "cnn": "CNN (Keras)",
 }
 KERAS = ("softmax", "mlp", "cnn")
-DESCENT = (*KERAS, "softmax-tf", "mlp-numpy")
+PLAIN_DESCENT = ("softmax-tf", "mlp-numpy")
+DESCENT = (*KERAS, *PLAIN_DESCENT)
 FORESTS = ("forest", "forest-regressor")
 FIXED_BY_BASE = ("side", "filters", "layers", "activation", "dropout", "batch_norm", "scale_pixels")
 CONVOLUTION = re.compile(r"([1-9]\d{0,2})(?:x([1-7]))?(?:/([12]))?")
@@ -107,7 +108,7 @@ class Recipe:
     )
     examples: int = _setting(0, "Training pictures", "Use only so many; 0 uses all", limits=(0, 10_000_000))
     validation: int = _setting(
-        0, "Validation pictures", "Set aside from the start of the training set", limits=(0, 30_000)
+        0, "Validation pictures", "Set aside from a shipped set, up to a fifth of it", limits=(0, 12_000)
     )
     scale_pixels: bool = _setting(True, "Scale pixels to 0-1", "Otherwise they run to 255, or 16")
     seed: int = _setting(0, "Seed", "The same seed gives the same model", limits=(0, 2**31 - 100))
@@ -165,6 +166,10 @@ class Recipe:
                 )
         kind = changes.get("kind", self.kind)
         kept = {name: value for name, value in self.values().items() if kind in SETTINGS[name].kinds}
+        if (kind in PLAIN_DESCENT) != (
+            self.kind in PLAIN_DESCENT
+        ):  # a good rate for Adam is a crawl for them
+            kept["learning_rate"] = 0.5 if kind in PLAIN_DESCENT else Recipe.learning_rate
         recipe = Recipe(**kept | changes)
         for name in changes:
             if not recipe.uses(name):
@@ -176,7 +181,7 @@ class Recipe:
     def command(self, start: str, original: "Recipe", name: str | None) -> str:
         """The shell command that trains this recipe, starting from a named one."""
         words = ["digitlab", "train", start]
-        before = asdict(original)
+        before = asdict(original.changed({"kind": self.kind})) | {"kind": original.kind}
         for key, value in self.values().items():
             if value != before[key]:
                 flag = key.replace("_", "-")

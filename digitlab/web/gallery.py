@@ -21,10 +21,8 @@ def component(name: str, *scripts: str, html: str | None = None) -> Callable[...
 def clickable(html: str, key: str) -> str | None:
     """Show HTML made by `tiles_html`, and return what a tile's button stands for when it is pressed."""
     result = component("gallery", "gallery.js", html='<div class="dl-gallery"></div>')(
-        key=key, data=html, on_digit_change=lambda: None, on_pick_change=lambda: None
+        key=key, data=html, on_pick_change=lambda: None
     )
-    if result.digit:
-        send_to_draw(str(result.digit))
     return result.pick and str(result.pick)
 
 

@@ -10,10 +10,9 @@ from streamlit_drawable_canvas import st_canvas
 
 from digitlab.data.handwriting.generate import example
 from digitlab.data.shelves import follow
-from digitlab.errors import InputError
 from digitlab.models.model import Model
 from digitlab.web.gallery import component
-from digitlab.web.look import browser_text, model_label, plain
+from digitlab.web.look import browser_text, errors_shown, model_label
 from digitlab.web.pictures import ink_url
 
 Mode = Literal["draw", "inside", "class"]
@@ -34,7 +33,7 @@ def pad(mode: Mode) -> dict[str, Any] | None:
     )
     data = {"mode": mode, "pen": PEN, "size": size, "given": _given() if mode != "class" else None}
     if mode == "inside":
-        data["example"] = example(3, np.random.default_rng(1))
+        data["example"] = example(3, np.random.default_rng(1)) | {"borrowed": True}
     with st.container(key=f"dl-pad-{mode}", gap=None):
         st_canvas(
             stroke_width=PEN,
@@ -89,23 +88,18 @@ def _size(reported: Any) -> tuple[int, int] | None:
 
 def _given() -> dict[str, Any] | None:
     """A digit sent from another page. Its token tells the pad to take it once only."""
-    link = st.query_params.pop("digit", None)
-    if link is not None:
-        try:
+    link, given = st.query_params.get("digit"), st.session_state.get("given")
+    if link is not None and (st.session_state["page_is_new"] or not given or given["link"] != link):
+        with errors_shown():
             sample = follow(link)
-        except InputError as error:
-            st.warning(plain(str(error)))
-            return None
-        given: dict[str, Any] = {
-            "token": uuid.uuid4().hex,
-            "strokes": [each.tolist() for each in sample.drawn or []],
-        }
-        if sample.grid is not None:
-            given |= {
-                "pixels": sample.grid.tobytes().hex(),
-                "photo": ink_url(sample.grid),
-                "width": 1,
-                "height": 1,
-            }
-        st.session_state["given"] = given
-    return st.session_state.get("given")
+            strokes = [stroke.tolist() for stroke in sample.drawn or []]
+            given = {"link": link, "token": uuid.uuid4().hex, "strokes": strokes}
+            if sample.grid is not None:
+                given |= {
+                    "pixels": sample.grid.tobytes().hex(),
+                    "photo": ink_url(sample.grid),
+                    "width": 1,
+                    "height": 1,
+                }
+            st.session_state["given"] = given
+    return given

@@ -12,7 +12,7 @@ _asked: list[tuple[float, int]] = []  # counted too, or everyone would be asked 
 _lock = threading.Lock()
 
 
-def next_digit() -> int:
+def next_prompt() -> dict[str, int]:
     counts, now = collections.label_counts(), time.monotonic()
     with _lock:
         _asked[:] = [(when, digit) for when, digit in _asked if now - when < PATIENCE_SECONDS]
@@ -20,7 +20,7 @@ def next_digit() -> int:
             counts[digit] += 1
         choice = random.choice([digit for digit, count in enumerate(counts) if count == min(counts)])
         _asked.append((now, choice))
-    return choice
+    return {"digit": choice, "paused": collections.collections()[0].paused}
 
 
 def answered(digit: int) -> None:

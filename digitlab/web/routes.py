@@ -111,7 +111,7 @@ async def example(request: Request) -> Any:
 @json_route
 async def prompt(request: Request) -> Any:
     _check_rate(request, "drawing")
-    return {"digit": await run_in_threadpool(prompts.next_digit)}
+    return await run_in_threadpool(prompts.next_prompt)
 
 
 @json_route

@@ -65,8 +65,8 @@ def switch(label: str, name: str, default: bool = False) -> bool:
     )
 
 
-def digit(label: str, name: str, default: int) -> int:
-    return choice(label, name, {n: str(n) for n in range(10)}, default, width=100)
+def digit(label: str, name: str, default: int, but: int | None = None) -> int:
+    return choice(label, name, {n: str(n) for n in range(10) if n != but}, default, width=100)
 
 
 def model(
@@ -81,7 +81,7 @@ def model(
 
 
 def optional_model(models: Sequence[Model], label: str, name: str) -> Model | None:
-    chosen = choice(label, name, {"none": "None"} | {each.id: each.name for each in models})
+    chosen = choice(label, name, {"-": "None"} | {each.id: each.name for each in models})
     return next((each for each in models if each.id == chosen), None)
 
 

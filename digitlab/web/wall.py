@@ -11,7 +11,6 @@ from digitlab.analysis.exams import Exam, exam, hardest
 from digitlab.data import collections
 from digitlab.data.collections import Collection
 from digitlab.data.shelves import Shelf, collection_key, shelf
-from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue, slug
 from digitlab.web import access, gallery, look, server, url
 from digitlab.web.pictures import Tile, ink_url, tiles_html
@@ -37,15 +36,16 @@ def _controls(collection: Collection, is_newest: bool) -> bool:
     if is_newest:
         label = "Resume collecting" if collection.paused else "Pause collecting"
         st.button(label, on_click=collections.set_paused, args=(collection.id, not collection.paused))
-    with st.popover("New collection"), st.form("new-collection", clear_on_submit=True, border=False):
+    with (
+        st.popover("New collection", key=f"new-after-{collection.id}"),
+        st.form("new-collection", clear_on_submit=True, border=False),
+    ):
         name = st.text_input("Name of the new collection", max_chars=collections.MAX_NAME)
         if st.form_submit_button("Start it"):
-            try:
+            with look.errors_shown():
                 collections.start(name)
                 st.query_params.pop("collection", None)
                 st.rerun()
-            except InputError as error:
-                st.error(look.plain(str(error)))
     look.download_button(
         "Export", lambda: collections.export(collection), f"{slug(collection.name) or 'collection'}.jsonl"
     )
@@ -54,13 +54,14 @@ def _controls(collection: Collection, is_newest: bool) -> bool:
 
 def _live(collection_id: int, presenter: bool, editing: bool) -> None:
     collection = next(each for each in collections.collections() if each.id == collection_id)
-    room = shelf(collection_key(collection), may_be_empty=True)
-    exams = [exam(model, room) for model in catalogue().on_board] if len(room) else []
+    with st.spinner("Reading the drawings…"):
+        room = shelf(collection_key(collection), may_be_empty=True)
+        exams = [exam(model, room) for model in catalogue().on_board] if len(room) else []
     held = collections.listing(collection.id, held=True) if presenter else []
     left, middle, right = st.columns([55, 40, 24], gap="medium")
     with left:
         if editing:
-            _editor(dict(held))
+            _editor(room, dict(held))
         waiting = f", {len(held)} held back for review" if held else ""
         st.html(
             look.title(
@@ -106,8 +107,9 @@ def _edit(drawing: str) -> None:
     st.rerun()
 
 
-def _editor(held: dict[int, int]) -> None:
-    for drawing, sample in collections.drawings([st.session_state.get("editing", 0)]):
+def _editor(room: Shelf, held: dict[int, int]) -> None:
+    chosen = st.session_state.get("editing", 0)
+    for drawing, sample in collections.drawings([chosen] if chosen in held or chosen in room.ids else []):
         with st.container(border=True, horizontal=True, vertical_alignment="bottom"):
             st.html(tiles_html([Tile(ink_url(sample.input(28)), "The drawing being edited")], 68), width=70)
             st.selectbox("Label", range(10), int(sample.label or 0), key=f"label-{drawing}", width=90)

@@ -45,7 +45,7 @@ def test_a_presenter_and_two_guests(new_page, own_server):
     expect(presenter.locator("tbody tr", has_text="Convolutional")).to_contain_text("100.0%")
     assert own_server.key not in presenter.content()
 
-    guests[1].get_by_role("button", name="Take it back").tap()
+    guests[1].get_by_role("button", name="Take my last drawing back").tap()
     expect(wall).to_have_text(sent[1:])
     send(guests[1], HOUSE)
     expect(presenter.get_by_text("1 drawing, 1 held back")).to_be_visible()
@@ -79,7 +79,18 @@ def test_that_was_a_four(page, own_server):
     for label in (9, 4):  # a slip, then its correction
         page.get_by_role("button", name=f"That was a {label}").click()
         expect(page.get_by_text(f"Added as {label}")).to_be_visible()
+    page.reload()
+    reading_after(page, 2)
+    page.get_by_role("button", name="That was a 4").click()
+    expect(page.get_by_text("Added as 4")).to_be_visible()
+    collections.set_paused(1, True)
+    page.get_by_role("button", name="That was a 1").click()
+    expect(page.get_by_text("Collecting is paused")).to_be_visible()
     assert [label for _, label in collections.listing(1)] == [4]
+    with page.expect_response("**/api/example"):
+        page.keyboard.press("e")
+    page.get_by_role("button", name="That was a 1").click()
+    expect(page.get_by_text("Only your own handwriting")).to_be_visible()
 
 
 def replay(server, messages, cookie=None):

@@ -20,6 +20,10 @@ def test_train_watch_draw_and_manage(page, own_server):
     type_into(page, "Name", "Our <b>idea</b> 🙂")
     type_into(page, "Batch", "8")
     expect(page.locator("code").first).to_contain_text("--batch 8 --name 'Our <b>idea</b> 🙂'")
+    page.get_by_role("link", name="Draw").click()
+    page.get_by_role("link", name="Train").click()
+    expect(page.get_by_label("Batch", exact=True)).to_have_value("8")  # the form remembers
+    type_into(page, "Name", "Our <b>idea</b> 🙂")
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.get_by_text(re.compile("Our <b>idea</b> 🙂: about"))).to_be_visible(timeout=90_000)
     page.reload()

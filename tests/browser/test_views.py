@@ -47,6 +47,9 @@ def test_a_confusion_cell_shows_exactly_its_pictures_and_one_goes_to_the_board(p
     tiles.first.click()
     expect(page.locator('[data-model="softmax"] strong')).to_have_text("9")
     assert reading_after(page, 0)["models"]["softmax"]["scores"] == pytest.approx(scores[rows[0]], abs=1e-4)
+    page.go_back()
+    expect(tiles).to_have_count(len(rows))
+    expect(page).to_have_url(re.compile("cell=4-9"))
 
 
 def test_a_widget_goes_into_the_link_and_tables_download(page, server):

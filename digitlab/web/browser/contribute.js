@@ -5,25 +5,29 @@ class Contributor {
     Object.assign(this, { slate, report });
     this.asking = root.querySelector(".dl-ask strong");
     this.takeBackButton = root.querySelector('[data-act="takeBack"]');
-    this.keep(sessionStorage.getItem("digitlab.receipt"));
+    this.keep(JSON.parse(sessionStorage.getItem("digitlab.sent")));
   }
 
   async nextPrompt() {
     this.wanted = undefined;
-    this.wanted = (await call("prompt", {})).digit;
+    const { digit, paused } = await call("prompt", {});
+    if (paused) this.report("Collecting is paused for now.");
+    this.wanted = digit;
     this.asking.textContent = this.wanted;
     this.asking.previousSibling.textContent = this.wanted === 8 ? "Draw an " : "Draw a ";
   }
 
   async add(label) {
-    const { version, strokes } = this.slate;
+    const { strokes, borrowed } = this.slate;
+    if (borrowed) throw new Error("only your own handwriting can be added");
     if (!strokes.length) throw new Error("draw something first");
     if (this.sending) return false;
-    if (this.addedVersion === version) await this.takeBack(); // a second label corrects the first
     this.sending = true;
     const { receipt, held, text } = await call("drawings", { strokes, label }).finally(() => (this.sending = false));
-    this.addedVersion = version;
-    this.keep(receipt);
+    // A second label corrects the first, which goes only once the second is safe.
+    const ink = strokes.flat(2).map((n) => n.toFixed(1)).join();
+    if (ink === this.last?.ink) await call("take-back", { receipt: this.last.receipt }).catch(() => {});
+    this.keep({ receipt, ink });
     this.report(
       held
         ? "Sent. The lab did not see one digit, so the presenter will look first."
@@ -40,15 +44,14 @@ class Contributor {
   }
 
   async takeBack() {
-    await call("take-back", { receipt: this.receipt });
-    this.addedVersion = undefined;
+    await call("take-back", { receipt: this.last.receipt });
     this.keep(null);
     this.report("Taken back.");
   }
 
-  keep(receipt) {
-    this.receipt = receipt;
-    this.takeBackButton.hidden = !receipt;
-    sessionStorage.setItem("digitlab.receipt", receipt ?? "");
+  keep(last) {
+    this.last = last;
+    this.takeBackButton.hidden = !last;
+    sessionStorage.setItem("digitlab.sent", JSON.stringify(last));
   }
 }

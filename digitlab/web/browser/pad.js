@@ -47,8 +47,17 @@ class Pad {
     if (slate.strokes.length || slate.picture) answer?.paint();
     else answer?.show(BLANK, slate.version);
     if (this.mode === "class") return;
+    if (!slate.borrowed && !this.restoring) Pad.forgetLink();
     if (!this.restoring) sessionStorage.setItem(STORED, JSON.stringify(slate.snapshot()));
     if (this.mode === "inside") this.component.setStateValue("subject", { ...slate.message(), ...slate.size });
+  }
+
+  // Once the digit that the address named is gone, a reload should not bring it back.
+  static forgetLink() {
+    const address = new URL(location);
+    if (!address.searchParams.has("digit")) return;
+    address.searchParams.delete("digit");
+    history.replaceState(history.state, "", address);
   }
 
   restore() {
@@ -74,7 +83,7 @@ class Pad {
     const { given } = component.data;
     if (!given || given.token === sessionStorage.getItem("digitlab.given")) return;
     sessionStorage.setItem("digitlab.given", given.token);
-    this.take(given);
+    this.take({ ...given, borrowed: true });
   }
 
   take(drawing) {
@@ -97,7 +106,7 @@ class Pad {
     const actions = {
       undo: () => slate.undo(),
       clear: () => slate.clear(),
-      example: async () => this.take(await call("example")),
+      example: async () => this.take({ ...(await call("example")), borrowed: true }),
       photo: () => picker.click(),
       send: () => contributor.send(),
       takeBack: () => contributor.takeBack(),

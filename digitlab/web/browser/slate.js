@@ -38,6 +38,11 @@ class Slate {
     return { width: this.element.clientWidth, height: this.element.clientHeight };
   }
 
+  // An example or a data-set digit, which must not pass for the room's handwriting.
+  get borrowed() {
+    return Boolean(this.picture?.pixels || this.strokes[0]?.borrowed);
+  }
+
   // The canvas mounts by itself, perhaps after us, and page CSS cannot reach into it.
   watchCanvas(signal) {
     if (signal.aborted) return;
@@ -110,14 +115,14 @@ class Slate {
   }
 
   // Take a drawing from a pad of another size, or from none.
-  load({ strokes = [], photo, pixels, ...given }) {
+  load({ strokes = [], photo, pixels, borrowed, ...given }) {
     const { left = 0, top = 0, width, height } = given.width ? given : Slate.roomFor(strokes);
     const own = this.size;
     const scale = Math.min(own.width / width, own.height / height);
     const [x, y] = [(own.width - width * scale) / 2, (own.height - height * scale) / 2];
     const place = (point) => [(point[0] - left) * scale + x, (point[1] - top) * scale + y];
     const picture = photo && { photo, pixels, x, y, width: width * scale, height: height * scale };
-    this.replace(strokes.map((stroke) => stroke.map(place)), picture || null);
+    this.replace(strokes.map((stroke) => Object.assign(stroke.map(place), { borrowed })), picture || null);
   }
 
   static roomFor(strokes) {
@@ -130,7 +135,7 @@ class Slate {
 
   // What `load` needs to bring this back.
   snapshot() {
-    if (!this.picture) return { strokes: this.strokes, ...this.size };
+    if (!this.picture) return { strokes: this.strokes, borrowed: this.borrowed, ...this.size };
     const { x, y, ...picture } = this.picture;
     return { strokes: this.strokes, left: x, top: y, ...picture };
   }

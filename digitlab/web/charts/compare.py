@@ -14,6 +14,10 @@ PERCENT = alt.Axis(format="%")
 
 
 def accuracy_against_cost(models: Sequence[Model], rows: Rows, cost: str) -> None:
+    # Neighbours in accuracy have their names on opposite sides, so that they do not collide.
+    rows = [
+        row | {"side": n % 2 * 2 - 1} for n, row in enumerate(sorted(rows, key=lambda row: row["accuracy"]))
+    ]
     show(_against_cost(tuple(models), cost), rows, f"Accuracy against {cost}, a point for each model")
 
 
@@ -36,7 +40,7 @@ def _against_cost(models: tuple[Model, ...], cost: str) -> Any:
         alt.X(
             "cost:Q",
             title=cost,
-            scale=alt.Scale(type="log", padding=50, nice=False),
+            scale=alt.Scale(type="log", padding=alt.ExprRef("width > 600 ? 150 : 20"), nice=False),
             axis=alt.Axis(format=",.8~g", tickCount=4, grid=False),
         ),
         alt.Y(
@@ -45,9 +49,12 @@ def _against_cost(models: tuple[Model, ...], cost: str) -> Any:
         by_model(models),
         tooltip=[MODEL, ACCURACY, alt.Tooltip("cost:Q", title=cost, format=",.3~r")],
     )
-    names = base.mark_text(dy=-16, fontSize=13, opacity=alt.ExprRef("width > 600 ? 1 : 0")).encode(
-        text="model:N"
-    )
+    names = base.mark_text(
+        dx=alt.ExprRef("12 * datum.side"),
+        align=alt.ExprRef("datum.side > 0 ? 'left' : 'right'"),
+        fontSize=13,
+        opacity=alt.ExprRef("width > 600 ? 1 : 0"),
+    ).encode(text="model:N")
     return alt.layer(base.mark_circle(size=220, opacity=0.9), names).properties(height=360)
 
 

@@ -1,6 +1,7 @@
 """Charts of data sets, weights and single digits."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import altair as alt
@@ -42,25 +43,27 @@ def pixel_values(picture: Grey) -> None:
 def digit_map(shelf: Shelf, places: Array, key: str) -> str | None:
     """Returns the link of a digit that was clicked."""
     rows = [
-        {
-            "x": x,
-            "y": y,
-            "digit": int(shelf.labels[row]),
-            "image": ink_url(shelf.picture(row)),
-            "link": shelf.link(row),
-        }
-        for row, (x, y) in enumerate(places.tolist())
+        digit | {"x": x, "y": y}
+        for digit, (x, y) in zip(_first_digits(shelf, len(places)), places.tolist(), strict=True)
     ]
     state = show(_digit_map(), rows, "A map on which similar digits lie close", key=key, on_select="rerun")
     return next((str(point["link"]) for point in state.selection.get("point", [])), None)
 
 
 def histogram(model: Model, rows: Rows) -> None:
-    show(_histogram(colour(model)), rows, f"Histogram of the weights in layer {rows[0]['layer']}")
+    show(_histogram(colour(model)), rows, "Histogram of the layer's weights")
 
 
 def changes_of_mind(models: Sequence[Model], rows: Rows, axis: str) -> None:
     show(_changes_of_mind(len(models), axis), rows, f"Each model's answer by {axis}")
+
+
+@cache
+def _first_digits(shelf: Shelf, count: int) -> Rows:
+    return [
+        {"digit": int(shelf.labels[row]), "image": ink_url(shelf.picture(row)), "link": shelf.link(row)}
+        for row in range(count)
+    ]
 
 
 @design
@@ -85,12 +88,14 @@ def _pixel_values(side: int) -> Any:
         tooltip=[alt.Tooltip(f"{name}:Q", title=name.title()) for name in ("row", "column", "value")],
     )
     full = FULL_INK[side]
-    cells = base.mark_rect().encode(
+    cells = base.mark_rect(aria=False).encode(
         alt.Color("value:Q", scale=alt.Scale(domain=[0, full], range=["#171e29", "white"]), legend=None)
     )
     ink = alt.when(f"datum.value > {full / 2}").then(alt.value("black")).otherwise(alt.value("#b4c0d2"))
-    numbers = base.mark_text(fontSize=alt.ExprRef(f"min(18, width / {side * 1.9})")).encode(
-        text="value:Q", color=ink
+    numbers = (
+        base.transform_filter("datum.value")
+        .mark_text(fontSize=alt.ExprRef(f"min(18, width / {side * 1.9})"))
+        .encode(text="value:Q", color=ink)
     )
     return alt.layer(cells, numbers).properties(height=500)
 
@@ -100,7 +105,7 @@ def _digit_map() -> Any:
     # The mark is the digit itself, so colour is never the only clue.
     return (
         alt.Chart()
-        .mark_text(fontSize=14, fontWeight="bold", cursor="pointer")
+        .mark_text(fontSize=14, fontWeight="bold", cursor="pointer", aria=False)
         .encode(
             alt.X(
                 "x:Q", title="t-SNE 1 (only nearness has meaning)", axis=alt.Axis(labels=False, grid=False)

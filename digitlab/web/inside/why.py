@@ -16,7 +16,7 @@ MOST_MODELS = 24
 def show(subject: Subject, models: list[Model]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         this = url.digit("Why", "this", subject.digit)
-        that = url.digit("and not", "that", runner_up(models, subject.sample, this))
+        that = url.digit("and not", "that", runner_up(models, subject.sample, this), but=this)
         chosen = url.choice("Model", "of", {"all": "All models"} | {model.id: model.name for model in models})
         st.html(signed_legend(f"speaks for {that}", f"speaks for {this}"), width="content")
     look.say(

@@ -33,23 +33,29 @@ IN_VIEW = (
     "epochs",
     "batch",
 )
-UPLOAD = "upload"
+UPLOAD, NO_FILE_YET = "upload", "YOUR-FILE"
 
 
 def recipe_form() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        start = url.choice("Start from", "recipe", {key: entry.name for key, entry in RECIPES.items()})
+        start = url.choice(
+            "Start from",
+            "recipe",
+            {key: entry.name for key, entry in RECIPES.items()},
+            st.session_state.get("last-recipe"),
+        )
+        st.session_state["last-recipe"] = start
         name = st.text_input("Name", max_chars=MAX_NAME, placeholder="optional", width=200).strip() or None
         go = st.button("Train", type="primary", width=110)
     original = RECIPES[start].recipe
-    values = asdict(original)
     outcome, in_view, more = (
         st.container(),
         st.container(horizontal=True),
         st.expander("More settings, your own data and fine-tuning"),
     )
     with in_view:
-        values["kind"] = _widget("kind", values["kind"], start)
+        kind = _widget("kind", original.kind, start)
+    values = asdict(original.changed({"kind": kind}))
     used = [key for key, setting in SETTINGS.items() if values["kind"] in setting.kinds]
     with more:
         values["data"], uploads = _own_data()
@@ -58,10 +64,12 @@ def recipe_form() -> None:
     for key in used:
         if key not in ("kind", "data", "base") and not (values["base"] and key in FIXED_BY_BASE):
             with in_view if key in IN_VIEW else others:
-                values[key] = _widget(key, values[key], start)
+                values[key] = _widget(key, values[key], f"{start}-{kind}")
     try:
         recipe = Recipe(**{key: values[key] for key in used})
         st.code(recipe.command(start, original, name), "bash", wrap_lines=True)
+        if go and recipe.data == NO_FILE_YET:
+            raise InputError("Choose the files to learn from first.")
         if go:
             files = _saved(uploads) if uploads else None
             if files:
@@ -89,11 +97,9 @@ def import_form() -> None:
             width=170,
         )
     if st.button("Import", type="primary", disabled=file is None) and file:
-        try:
+        with look.errors_shown():
             files = _saved([file])
             WORKSHOP.import_file(Path(files.name, _file_name(file)), name, activation, divisor, files)
-        except InputError as error:
-            st.error(look.plain(str(error)))
     look.say("A scikit-learn model comes in from Python, since DigitLab opens no pickle:")
     st.code(PICKLE_ADVICE.partition("\n")[2], wrap_lines=True)
 
@@ -101,16 +107,17 @@ def import_form() -> None:
 def _experiments() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(look.title("One-click experiments:"), width="content")
-        for key, entry in EXPERIMENTS.items():
+        for entry in EXPERIMENTS.values():
             if st.button(entry.name, help=entry.about):
-                WORKSHOP.train(entry.recipe, None, key)
+                WORKSHOP.train(entry.recipe, None, entry.name)
 
 
 def _widget(key: str, value: Any, start: str) -> Any:
     setting = SETTINGS[key]
     shared: dict[str, Any] = {
         "key": f"recipe-{start}-{key}",
-        "help": setting.help,
+        "help": setting.help + (" ({:,} to {:,})".format(*setting.limits) if setting.limits else ""),
+        "persist_state": "session",
         "width": 296 if key in ("kind", "filters") or isinstance(value, bool) else 140,
     }
     if setting.choices:
@@ -126,10 +133,10 @@ def _widget(key: str, value: Any, start: str) -> Any:
         return st.toggle(setting.label, value, **shared)
     if setting.limits:
         kind = type(getattr(Recipe, key))
-        low, high = map(kind, setting.limits)
         step = kind(1 if kind is int or value >= 1 else value or 0.1)
+        # The recipe checks the range: the widget's own check would let Train run with the last good value.
         return st.number_input(
-            setting.label, low, high, kind(value), step, "%g" if kind is float else None, **shared
+            setting.label, None, None, kind(value), step, "%g" if kind is float else None, **shared
         )
     return st.text_input(setting.label, value, max_chars=200, **shared)
 
@@ -144,7 +151,7 @@ def _own_data() -> tuple[str, Sequence[UploadedFile]]:
         "Drawings, a table, an .npz, an IDX pair, or a zip of folders named by digit",
         accept_multiple_files=True,
     )
-    return _file_name(uploads[0]) if uploads else "your-file", uploads
+    return _file_name(uploads[0]) if uploads else NO_FILE_YET, uploads
 
 
 def _base() -> str:

@@ -28,8 +28,9 @@ def models() -> None:
         ):
             name = st.text_input("Name", model.name, catalogue.MAX_NAME, width=230)
             if st.form_submit_button("Rename"):
-                catalogue.rename(model, name)
-                st.rerun()
+                with look.errors_shown():
+                    catalogue.rename(model, name)
+                    st.rerun()
         with st.container(horizontal=True):
             look.download_button("Export", lambda: export_model(model), f"{model.id}.digitlab")
             if not catalogue.is_shipped(model) and st.button("Delete…"):
