@@ -9,7 +9,7 @@ from digitlab.web.moments import at_chosen_moment, at_share_of_training
 from digitlab.web.pictures import Tile, signed_legend, signed_url, tiles_html
 
 MOMENTS = {0: "start", 20: "very early", 40: "early", 60: "middle", 80: "late", 100: "finished"}
-UNITS_PER_PAGE = 40
+UNITS_PER_PAGE = 20
 
 look.heading(
     "Weights", "All that a model knows is in these numbers. Slide through training to watch them form."
@@ -52,15 +52,16 @@ def networks() -> None:
     from digitlab.web.charts.digits import histogram  # the other views need no charts
 
     model, stage = choose([model for model in models if model.has_hidden_layers], "model")
-    left, right = st.columns([6, 5], gap="medium")
+    left, middle, right = st.columns([4, 5, 4], gap="medium")
     with left:
         pictures = weights.first_layer_pictures(stage)
         kind = "filters" if model.network.is_convolutional else "units"
         st.html(look.title(f"The first layer's {len(pictures)} {kind}") + templates.legend())
         page = gallery.page_of(len(pictures), UNITS_PER_PAGE)
-        st.html(templates.units(pictures[page], 72, page.start))
-    with right:
+        st.html(templates.units(pictures[page], 68, page.start))
+    with middle:
         look.table(weights.layer_table(model), {"Parameters": ","}, download=f"layers-{model.id}")
+    with right:
         layers = {
             n: weights.layer_name(n, layer)
             for n, layer in enumerate(model.network.layers)

@@ -32,7 +32,7 @@ def test_metrics_agree_with_scikit_learn(pairs):
             sklearn_metrics.confusion_matrix(labels, answers, labels=digits, normalize=name),
         )
     expected = sklearn_metrics.precision_recall_fscore_support(
-        labels, answers, labels=digits, zero_division=0
+        labels, answers, labels=digits, average=None, zero_division=0
     )
     assert np.allclose(metrics.per_digit(counts), expected[:3])
 
@@ -48,7 +48,9 @@ def test_mcnemar_and_wilson_agree_with_scipy(a, b):
 
 def test_reliability_agrees_with_scikit_learn():
     result = exam(load_model("softmax"), shelf("mnist-test"))
-    right, confidence = calibration_curve(result.right, result.scores.max(axis=1), n_bins=10)
+    right, confidence = calibration_curve(
+        result.right, result.scores.max(axis=1), n_bins=10, strategy="uniform"
+    )
     bins = metrics.reliability(result.scores, result.shelf.labels)
     assert np.allclose(
         [[each["accuracy"], each["confidence"]] for each in bins], np.c_[right, confidence], atol=1e-5

@@ -12,7 +12,7 @@ from digitlab.data.handwriting.generate import example
 from digitlab.data.shelves import follow
 from digitlab.models.model import Model
 from digitlab.web.gallery import component
-from digitlab.web.look import browser_text, errors_shown, model_label
+from digitlab.web.look import browser_text, errors_shown, model_label, on_phone
 from digitlab.web.pictures import ink_url
 
 Mode = Literal["draw", "inside", "class"]
@@ -27,9 +27,8 @@ OUTPUT_NOTES = {"scores": " · scores", "value": " · one number"}
 def pad(mode: Mode) -> dict[str, Any] | None:
     """Draw the pad. In "inside" mode, also return what is on it."""
     key = f"pad-{mode}"
-    on_phone = "Mobi" in st.context.headers.get("User-Agent", "")
     size = (
-        _size(st.session_state.get(key, {}).get("size")) or (PHONE_SIZES if on_phone else FIRST_SIZES)[mode]
+        _size(st.session_state.get(key, {}).get("size")) or (PHONE_SIZES if on_phone() else FIRST_SIZES)[mode]
     )
     data = {"mode": mode, "pen": PEN, "size": size, "given": _given() if mode != "class" else None}
     if mode == "inside":

@@ -16,7 +16,7 @@ from digitlab.web import access, gallery, look, server, url
 from digitlab.web.pictures import Tile, ink_url, tiles_html
 
 REFRESH_SECONDS = 2
-LATEST, HARDEST, HELD_AT_ONCE = 28, 7, 14
+LATEST, HARDEST, HELD_AT_ONCE = 32, 8, 16
 
 
 def show(presenter: bool) -> None:
@@ -75,7 +75,7 @@ def _live(collection_id: int, presenter: bool, editing: bool) -> None:
                 for row in range(len(room) - 1, max(-1, len(room) - 1 - LATEST), -1)
             }
             _tiles(room, latest, "latest", editing)
-            fooling = {row: f"{room.labels[row]}: fools {n}" for row, n in hardest(exams, HARDEST)}
+            fooling = {row: f"{room.labels[row]}\nfools {n}" for row, n in hardest(exams, HARDEST)}
             st.html(
                 look.title("Those that fool the most models" if fooling else "No model has been fooled yet")
             )
@@ -97,7 +97,7 @@ def _tiles(room: Shelf, captions: dict[int, str], key: str, editing: bool) -> No
         )
         for row, caption in captions.items()
     ]
-    picked = gallery.clickable(tiles_html(tiles, 70), key)
+    picked = gallery.clickable(tiles_html(tiles, 62), key)
     if picked and editing:
         _edit(picked)
 
@@ -128,7 +128,7 @@ def _editor(room: Shelf, held: dict[int, int]) -> None:
             for drawing, sample in collections.drawings(list(held)[:HELD_AT_ONCE])
         ]
         st.html(look.title("Held back: the lab did not see one digit"))
-        if picked := gallery.clickable(tiles_html(tiles, 70), "held"):
+        if picked := gallery.clickable(tiles_html(tiles, 62), "held"):
             _edit(picked)
 
 

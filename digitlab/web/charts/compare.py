@@ -52,8 +52,7 @@ def _against_cost(models: tuple[Model, ...], cost: str) -> Any:
     names = base.mark_text(
         dx=alt.ExprRef("12 * datum.side"),
         align=alt.ExprRef("datum.side > 0 ? 'left' : 'right'"),
-        fontSize=13,
-        opacity=alt.ExprRef("width > 600 ? 1 : 0"),
+        fontSize=alt.ExprRef("width > 600 ? 13 : 0"),
     ).encode(text="model:N")
     return alt.layer(base.mark_circle(size=220, opacity=0.9), names).properties(height=360)
 

@@ -11,7 +11,7 @@ from digitlab.arrays import FULL_INK, Array, Grey
 from digitlab.data.shelves import Shelf, label_name
 from digitlab.models.model import Model
 from digitlab.web.charts.base import DIGITS, Rows, design, show
-from digitlab.web.look import SHIPPED_COLOURS, colour
+from digitlab.web.look import SHIPPED_COLOURS, colour, on_phone
 from digitlab.web.pictures import ink_url
 
 FLAT = alt.Axis(labelAngle=0)
@@ -37,7 +37,7 @@ def pixel_values(picture: Grey) -> None:
         {"row": row, "column": column, "value": int(value)}
         for (row, column), value in np.ndenumerate(picture)
     ]
-    show(_pixel_values(len(picture)), rows, "The picture with each pixel's value")
+    show(_pixel_values(len(picture), 290 if on_phone() else 500), rows, "The picture with each pixel's value")
 
 
 def digit_map(shelf: Shelf, places: Array, key: str) -> str | None:
@@ -81,7 +81,7 @@ def _bars(title: str, form: str, fill: str, domain: tuple[int, int] | None) -> A
 
 
 @design
-def _pixel_values(side: int) -> Any:
+def _pixel_values(side: int, height: int) -> Any:
     base = alt.Chart().encode(
         alt.X("column:O", title="Column", axis=alt.Axis(labelAngle=0, labelOverlap=True)),
         alt.Y("row:O", title="Row", axis=alt.Axis(labelOverlap=True)),
@@ -97,7 +97,7 @@ def _pixel_values(side: int) -> Any:
         .mark_text(fontSize=alt.ExprRef(f"min(18, width / {side * 1.9})"))
         .encode(text="value:Q", color=ink)
     )
-    return alt.layer(cells, numbers).properties(height=500)
+    return alt.layer(cells, numbers).properties(height=height)
 
 
 @design
@@ -134,7 +134,7 @@ def _histogram(fill: str) -> Any:
                 alt.Tooltip("weights:Q", title="Count", format=","),
             ],
         )
-        .properties(height=130)
+        .properties(height=260)
     )
 
 
