@@ -15,7 +15,9 @@ from digitlab.models.model import Model, scores_from
 
 Reading = dict[str, Any]
 Item = TypeVar("Item")
-REFUSE_ABOVE = 0.6  # probability of "not a digit"
+# The probability of "not a digit" that is too much, by the number of strokes. A model cannot see
+# those, yet few digits take more than two and most doodles do.
+REFUSE_ABOVE = (0.6, 0.6, 0.6, 0.25, 0.1)
 WORST_SPLIT = -2.0  # below this score, a K is a K and not two digits
 BATCH = 256
 
@@ -80,7 +82,9 @@ def _read_inked(samples: list[Sample], judges: Panel, with_inputs: bool) -> list
         if parts:
             own = piece_verdicts[first : first + len(parts)]
             score, split = best_split(parts, _log_is_digit(own))
-            if score > max(whole, WORST_SPLIT) and own[split, NOT_A_DIGIT].max() <= REFUSE_ABOVE:
+            if score > max(whole, WORST_SPLIT) and not any(
+                _is_refused(pieces[first + n], own[n]) for n in split
+            ):
                 chosen += [(reading, parts[n], first + n) for n in split]
         first += len(parts)
     if chosen:
@@ -89,7 +93,7 @@ def _read_inked(samples: list[Sample], judges: Panel, with_inputs: bool) -> list
         for (reading, part, _), digit in zip(chosen, digits, strict=True):
             reading.pop("reason", None)
             reading.setdefault("digits", []).append(digit | {"box": [round(edge, 3) for edge in part.box]})
-            reading["text"] = "".join(each["text"] or "" for each in reading["digits"])
+            reading["text"] = "".join(each["text"] for each in reading["digits"])
     return readings
 
 
@@ -104,7 +108,7 @@ def _read_whole(samples: list[Sample], judges: Panel, verdicts: Array, with_inpu
         zip(samples, scores_from(verdicts).argmax(axis=1).tolist(), strict=True)
     ):
         reading: Reading = {"text": str(digit)}
-        if judges.lead.can_refuse and (verdicts[n, NOT_A_DIGIT] > REFUSE_ABOVE or sample.is_dots):
+        if judges.lead.can_refuse and _is_refused(sample, verdicts[n]):
             reading = {"text": None, "reason": "not a digit"}
         reading["models"] = {model_id: each[n] for model_id, each in answers.items()}
         if with_inputs:
@@ -113,6 +117,11 @@ def _read_whole(samples: list[Sample], judges: Panel, verdicts: Array, with_inpu
             }
         readings.append(reading)
     return readings
+
+
+def _is_refused(sample: Sample, verdict: Array) -> bool:
+    limit = REFUSE_ABOVE[min(sample.pen_strokes, len(REFUSE_ABOVE) - 1)]
+    return bool(verdict[NOT_A_DIGIT] > limit) or sample.is_dots
 
 
 def _outputs(model: Model, samples: list[Sample]) -> Array:

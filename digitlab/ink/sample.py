@@ -29,6 +29,12 @@ class Sample:
         return not self.drawn if self.grid is None else not np.count_nonzero(self.grid)
 
     @property
+    def pen_strokes(self) -> int:
+        """How often the pen came down. A traced outline ends where it began, and tells nothing of that."""
+        drawn = self.strokes if self.grid is None else []
+        return sum(stroke[0].tolist() != stroke[-1].tolist() for stroke in drawn)
+
+    @property
     def is_dots(self) -> bool:
         """Only taps of the pen. A model would take them for the scraps of some digit."""
         if self.grid is not None:
