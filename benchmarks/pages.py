@@ -7,7 +7,7 @@ from playwright.sync_api import Locator, Page
 
 from benchmarks.harness import LAPTOP, baseline, chromium, header, row, scratch_folder, serving, sign_in
 
-REPEATS = 5
+REPEATS = 4
 # Each page, with the buttons that are pressed in turn to time a widget change.
 PAGES = {
     "Compare": ["Accuracy and cost", "A against B", "Robustness", "Calibration", "Leaderboard"],

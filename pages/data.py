@@ -49,7 +49,9 @@ def pixels() -> None:
         with st.container(horizontal=True):
             pictures = chosen_set()
             row = url.number("Picture", "picture", 1, len(pictures)) - 1
-        look.say("To a model, a picture is only these numbers: 0 is paper, and more is ink.")
+        look.say(
+            "To a model, a picture is only these numbers: more is more ink, and the empty squares are 0."
+        )
         gallery.digits(
             pictures, [row], "one", lambda row: f"labelled {label_name(pictures.labels[row])}", 112
         )
@@ -60,18 +62,14 @@ def pixels() -> None:
 def maps() -> None:
     from digitlab.web.charts.digits import digit_map
 
-    model = url.model([model for model in models if model.has_hidden_layers], "Network")
+    with st.container(horizontal=True):
+        space = url.buttons("Placed by", "space", {"hidden": "Last hidden layer", "pixels": "Pixels"})
+        model = url.model([model for model in models if model.has_hidden_layers], "Network")
     pictures = shelf(TEST_SETS[model.side])
     with st.spinner("Laying out the map…"):
-        spaces = {
-            "By their pixels": pixel_map(model.side),
-            "By the network's last hidden layer": hidden_map(model)["places"],
-        }
-    for column, (title, places) in zip(st.columns(2, gap="medium"), spaces.items(), strict=True):
-        with column:
-            st.html(look.title(title))
-            if link := digit_map(pictures, places, title):
-                gallery.send_to_draw(link)
+        places = pixel_map(model.side) if space == "pixels" else hidden_map(model)["places"]
+    if link := digit_map(pictures, places, "map"):
+        gallery.send_to_draw(link)
     st.caption(
         f"The first {PICTURES} digits of the {pictures.name}. Point at one to see it, "
         "or click to send it to the Draw page."

@@ -10,7 +10,7 @@ from digitlab.data.shipped import shipped
 from digitlab.models.model import Model
 from digitlab.models.network import Network
 
-PICTURES = 700
+PICTURES = 500
 
 
 @cache

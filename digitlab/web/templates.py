@@ -9,7 +9,7 @@ from digitlab.web.pictures import Tile, signed_legend, signed_url, tiles_html
 
 
 def legend() -> str:
-    return signed_legend("ink here counts against", "ink here counts for")
+    return signed_legend("ink counts against", "for")
 
 
 def class_templates(model: Model, final: Model | None = None) -> str:

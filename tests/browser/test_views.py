@@ -65,11 +65,11 @@ def test_a_widget_goes_into_the_link_and_tables_download(page, server):
 
 def test_the_map_shows_a_picture_on_hover_and_sends_it(page, server):
     visit(page, f"{server.url}/data?view=map")
-    mark = page.locator(".mark-text.role-mark text").nth(699)
+    mark = page.locator(".mark-text.role-mark text").nth(499)
     mark.hover(force=True)
     expect(page.locator("#vg-tooltip-element img")).to_be_visible()
     mark.click(force=True)
-    expect(page.get_by_test_id("answer")).to_have_text(str(shipped(28, "test").labels[699]))
+    expect(page.get_by_test_id("answer")).to_have_text(str(shipped(28, "test").labels[499]))
 
 
 def test_a_name_stays_text(page, own_server):

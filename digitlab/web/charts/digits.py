@@ -36,6 +36,7 @@ def pixel_values(picture: Grey) -> None:
     rows = [
         {"row": row, "column": column, "value": int(value)}
         for (row, column), value in np.ndenumerate(picture)
+        if value
     ]
     show(_pixel_values(len(picture), 290 if on_phone() else 500), rows, "The picture with each pixel's value")
 
@@ -82,9 +83,10 @@ def _bars(title: str, form: str, fill: str, domain: tuple[int, int] | None) -> A
 
 @design
 def _pixel_values(side: int, height: int) -> Any:
+    places = alt.Scale(domain=list(range(side)))
     base = alt.Chart().encode(
-        alt.X("column:O", title="Column", axis=alt.Axis(labelAngle=0, labelOverlap=True)),
-        alt.Y("row:O", title="Row", axis=alt.Axis(labelOverlap=True)),
+        alt.X("column:O", title="Column", scale=places, axis=alt.Axis(labelAngle=0, labelOverlap=True)),
+        alt.Y("row:O", title="Row", scale=places, axis=alt.Axis(labelOverlap=True)),
         tooltip=[alt.Tooltip(f"{name}:Q", title=name.title()) for name in ("row", "column", "value")],
     )
     full = FULL_INK[side]
@@ -92,12 +94,10 @@ def _pixel_values(side: int, height: int) -> Any:
         alt.Color("value:Q", scale=alt.Scale(domain=[0, full], range=["#171e29", "white"]), legend=None)
     )
     ink = alt.when(f"datum.value > {full / 2}").then(alt.value("black")).otherwise(alt.value("#b4c0d2"))
-    numbers = (
-        base.transform_filter("datum.value")
-        .mark_text(fontSize=alt.ExprRef(f"min(18, width / {side * 1.9})"))
-        .encode(text="value:Q", color=ink)
+    numbers = base.mark_text(fontSize=alt.ExprRef(f"min(18, width / {side * 1.9})")).encode(
+        text="value:Q", color=ink
     )
-    return alt.layer(cells, numbers).properties(height=height)
+    return alt.layer(cells, numbers).properties(height=height, view=alt.ViewBackground(fill="#171e29"))
 
 
 @design
@@ -116,7 +116,7 @@ def _digit_map() -> Any:
             tooltip=["image:N", alt.Tooltip("digit:N", title="Label")],
         )
         .add_params(alt.selection_point("point", fields=["link"], toggle=False))
-        .properties(height=420)
+        .properties(height=400)
     )
 
 
