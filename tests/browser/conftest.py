@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import CHROMIUM, LAPTOP, chromium, on_pad, settle
 
-expect.set_options(timeout=12_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")

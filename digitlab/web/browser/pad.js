@@ -127,7 +127,7 @@ class Pad {
       if (!name || combination || event.target.closest?.(busy) || root.querySelector(`[data-act="${name}"]`).hidden) return;
       event.preventDefault();
       event.stopPropagation(); // Streamlit has its own use for C
-      if (event.target.matches?.("section")) event.target.blur(); // or the whole page gets a focus ring
+      if (event.target.matches?.("main")) event.target.blur(); // or the whole page gets a focus ring
       this.attempt(actions[name]);
     };
     window.addEventListener("keydown", onKey, { capture: true, signal });
