@@ -32,14 +32,19 @@ class Panel(NamedTuple):
 def panel(ids: Iterable[str] = ()) -> Panel:
     """The named models, or all of them."""
     models = [load_model(model_id) for model_id in dict.fromkeys(ids)] or list(catalogue().models.values())
-    if not models:
-        raise InputError("no model can be opened: install DigitLab again")
-    return Panel(models, max(models, key=lambda model: is_shipped(model) and model.can_refuse))
+    return Panel(models, _lead(models))
 
 
 def board_panel() -> Panel:
     """The models on the Draw page. The lead gives the lab's answer even while it is hidden."""
-    return Panel(catalogue().on_board, panel().lead)
+    found = catalogue()
+    return Panel(found.on_board, _lead(list(found.models.values())))
+
+
+def _lead(models: list[Model]) -> Model:
+    if not models:
+        raise InputError("no model can be opened: install DigitLab again")
+    return max(models, key=lambda model: is_shipped(model) and model.can_refuse)
 
 
 def read_samples(samples: Sequence[Sample], judges: Panel, with_inputs: bool = False) -> list[Reading]:
