@@ -1,6 +1,8 @@
 import json
+from contextlib import suppress
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 from benchmarks.harness import CHROMIUM, LAPTOP, chromium, on_pad, settle
@@ -67,5 +69,12 @@ def draw_with_finger(page, drawing):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    """A list closes when the page scrolls, as it may just after the click, so open it until it stays."""
+    box = page.get_by_role("combobox", name=label)
+    for _ in range(15):
+        if box.get_attribute("aria-expanded") != "true":
+            box.click()
+        with suppress(PlaywrightTimeoutError):
+            page.get_by_role("option", name=option, exact=True).click(timeout=2000)
+            break
+    expect(box).to_have_value(option)
