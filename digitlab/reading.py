@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from digitlab.arrays import NOT_A_DIGIT, Array
+from digitlab.data.grids import to_hex
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.ink.split import Part, best_split, candidate_parts
@@ -117,9 +118,7 @@ def _read_whole(samples: list[Sample], judges: Panel, verdicts: Array, with_inpu
             reading = {"text": None, "reason": "not a digit"}
         reading["models"] = {model_id: each[n] for model_id, each in answers.items()}
         if with_inputs:
-            reading["inputs"] = {
-                str(side): sample.input(side).astype(np.uint8).tobytes().hex() for side in (28, 8)
-            }
+            reading["inputs"] = {str(side): to_hex(sample.input(side)) for side in (28, 8)}
         readings.append(reading)
     return readings
 

@@ -9,7 +9,6 @@ from digitlab.analysis.robustness import PICTURES, robustness, variations
 from digitlab.data.shelves import TEST_SETS, Shelf, shelf
 from digitlab.ink.distort import DISTORTIONS
 from digitlab.web import gallery, look, url
-from digitlab.web.pictures import Tile, ink_url, tiles_html
 
 FORMATS: dict[str, Any] = {
     **dict.fromkeys(("Accuracy", "Training accuracy", "Reference"), ".2%"),
@@ -107,12 +106,7 @@ def robust() -> None:
 
     name = url.buttons("Change", "change", {name: name for name in DISTORTIONS}, show_label=False)
     _, axis, amounts = DISTORTIONS[name]
-    examples = zip(variations(shelf(TEST_SETS[28]).picture(0), name), amounts, strict=True)
-    st.html(
-        tiles_html(
-            [Tile(ink_url(picture), f"{axis}: {n}", str(n)) for picture, n in examples], 44, len(amounts)
-        )
-    )
+    gallery.distortions(variations(shelf(TEST_SETS[28]).picture(0), name), name, 44)
     with st.spinner("Testing new models…"):
         rows = [
             {"model": model.name, "amount": amount, "accuracy": accuracy}

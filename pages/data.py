@@ -3,7 +3,7 @@ import streamlit as st
 from digitlab.analysis.maps import PICTURES, hidden_map, pixel_map
 from digitlab.data.shelves import BUILT_IN, TEST_SETS, Shelf, label_name, shelf
 from digitlab.web import gallery, look, url
-from digitlab.web.pictures import Tile, ink_url, tiles_html
+from digitlab.web.pictures import tiles_html
 
 look.heading("Data", "A model knows only the digits it was shown. Is your handwriting among them?")
 models = look.all_models()
@@ -29,10 +29,10 @@ def browse() -> None:
             page = gallery.page_of(len(rows), 100)
         st.html(look.title("The mean of each class"))
         tiles = [
-            Tile(ink_url(mean), f"The mean {label_name(label)}", label_name(label, "–"))
+            gallery.picture_tile(mean, f"The mean {label_name(label)}", label_name(label, "–"))
             for label, mean in means.items()
         ]
-        st.html(tiles_html(tiles, 60, columns=len(tiles)))
+        gallery.clickable(tiles_html(tiles, 60, columns=len(tiles)), "means")
         st.html(look.title(f"{len(pictures):,} pictures"))
         class_counts(pictures.labels)
     with left:

@@ -1,8 +1,10 @@
 """Arrays of pixel values, brought to a data set's own units."""
 
+from typing import Any
+
 import numpy as np
 
-from digitlab.arrays import FULL_INK, Array, Images
+from digitlab.arrays import FULL_INK, Array, Grey, Images
 from digitlab.errors import InputError
 
 SIDES = {784: 28, 64: 8}
@@ -30,6 +32,22 @@ def in_native_units(images: Array) -> Images:
     factor = units_factor(side, float(images.min()), float(images.max()))
     images = images.reshape(-1, side, side)
     return images if factor == 1 else images.astype(np.float32) * np.float32(factor)
+
+
+def to_hex(grid: Grey) -> str:
+    """Two hex digits for each pixel, row by row: how a small picture travels in a message or a link."""
+    return np.rint(grid).astype(np.uint8).tobytes().hex()
+
+
+def from_hex(text: Any) -> Grey:
+    try:
+        pixels = np.frombuffer(bytes.fromhex(text), np.uint8)
+    except (TypeError, ValueError):
+        pixels = np.empty(0, np.uint8)
+    side = side_of(pixels.shape)
+    if side is None or pixels.max() > FULL_INK[side]:
+        raise InputError("pixels: expected hex for 784 values of 0-255, or 64 of 0-16")
+    return pixels.reshape(side, side)
 
 
 def digit_labels(labels: Array, count: int) -> list[str]:

@@ -10,11 +10,13 @@ import numpy as np
 from digitlab.arrays import NOT_A_DIGIT, Array, Grey, Images
 from digitlab.data import collections
 from digitlab.data.dataset import DataSet
+from digitlab.data.grids import from_hex, to_hex
 from digitlab.data.handwriting.generate import generated
 from digitlab.data.shipped import common_test_set, shipped
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 
+PIXELS = "pixels"
 TEST_SETS = {28: "mnist-test", 8: "8x8-test"}
 TRAINING_SETS = {28: "mnist-train", 8: "8x8-train"}
 BUILT_IN: dict[str, tuple[str, Callable[[], DataSet]]] = {
@@ -81,9 +83,16 @@ def shelf(key: str, may_be_empty: bool = False) -> Shelf:
     raise InputError("That data set does not exist.")
 
 
+def link_to(picture: Grey) -> str:
+    """For a picture that is on no shelf, such as a mean or a distortion: the link carries it."""
+    return f"{PIXELS}.{to_hex(picture)}"
+
+
 def follow(link: str) -> Sample:
-    """The digit that `Shelf.link` named."""
+    """The digit that `Shelf.link` or `link_to` named."""
     key, _, number = link.rpartition(".")
+    if key == PIXELS:
+        return Sample(grid=from_hex(number))
     found = shelf(key)
     rows = np.flatnonzero(found.ids == (int(number) if number.isdecimal() and len(number) < 12 else -1))
     if len(rows) and key in BUILT_IN:

@@ -5,7 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from digitlab.data.shelves import Shelf, label_name
+from digitlab.arrays import Grey, Images
+from digitlab.data.shelves import Shelf, label_name, link_to
+from digitlab.ink.distort import DISTORTIONS
 from digitlab.web import url
 from digitlab.web.look import browser_text
 from digitlab.web.pictures import Tile, ink_url, tiles_html
@@ -33,6 +35,18 @@ def send_to_draw(link: str) -> None:
 def digit_tile(shelf: Shelf, row: int, caption: str = "") -> Tile:
     alt = f"Labelled {label_name(shelf.labels[row])}. Send it to the Draw page."
     return Tile(ink_url(shelf.picture(row)), alt, caption, shelf.link(row))
+
+
+def picture_tile(picture: Grey, alt: str, caption: str) -> Tile:
+    """Any picture in a model's input form."""
+    return Tile(ink_url(picture), f"{alt}. Send it to the Draw page.", caption, link_to(picture))
+
+
+def distortions(pictures: Images, name: str, size: int) -> None:
+    """One digit at each amount of a distortion."""
+    _, axis, amounts = DISTORTIONS[name]
+    tiles = [picture_tile(each, f"{axis}: {n}", str(n)) for each, n in zip(pictures, amounts, strict=True)]
+    clickable(tiles_html(tiles, size, len(tiles)), "distortions")
 
 
 def digits(

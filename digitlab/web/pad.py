@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 from streamlit_drawable_canvas import st_canvas
 
+from digitlab.data.grids import to_hex
 from digitlab.data.handwriting.generate import example
 from digitlab.data.shelves import follow
 from digitlab.models.model import Model
@@ -20,7 +21,7 @@ PEN = 12
 # The canvas cannot ask for the room it has, so it starts from a guess and the pad corrects that.
 FIRST_SIZES = {"draw": (520, 370), "inside": (260, 240), "class": (520, 370)}
 PHONE_SIZES = {"draw": (328, 270), "inside": (328, 200), "class": (328, 320)}
-SCRIPTS = ("api.js", "slate.js", "answer.js", "contribute.js", "pad.js")
+SCRIPTS = ("api.js", "slate.js", "keypen.js", "answer.js", "contribute.js", "pad.js")
 OUTPUT_NOTES = {"scores": " · scores", "value": " · one number"}
 
 
@@ -95,7 +96,7 @@ def _given() -> dict[str, Any] | None:
             given = {"link": link, "token": uuid.uuid4().hex, "strokes": strokes}
             if sample.grid is not None:
                 given |= {
-                    "pixels": sample.grid.tobytes().hex(),
+                    "pixels": to_hex(sample.grid),
                     "photo": ink_url(sample.grid),
                     "width": 1,
                     "height": 1,

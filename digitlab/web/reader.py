@@ -4,11 +4,7 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from digitlab.arrays import FULL_INK
-from digitlab.data.grids import side_of
-from digitlab.errors import InputError
+from digitlab.data.grids import from_hex
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import check_strokes
 from digitlab.reading import Reading, board_panel, panel, read_samples
@@ -61,17 +57,10 @@ def _read(samples: list[Sample], for_board: bool) -> list[Reading | Exception]:
 
 
 def sample_from(message: dict[str, Any]) -> Sample:
-    """A drawing, or a data-set picture as `pixels`: two hex digits for each, row by row."""
+    """A drawing, or a data-set picture as `pixels`."""
     if "pixels" not in message or "strokes" in message:
         return Sample(check_strokes(message.get("strokes")))
-    try:
-        pixels = np.frombuffer(bytes.fromhex(message["pixels"]), np.uint8)
-    except (TypeError, ValueError):
-        pixels = np.empty(0, np.uint8)
-    side = side_of(pixels.shape)
-    if side is None or pixels.max() > FULL_INK[side]:
-        raise InputError("pixels: expected hex for 784 values of 0-255, or 64 of 0-16")
-    return Sample(grid=pixels.reshape(side, side))
+    return Sample(grid=from_hex(message["pixels"]))
 
 
 READER = Reader()

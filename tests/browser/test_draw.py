@@ -59,6 +59,23 @@ def test_a_second_finger_is_ignored_and_a_cancelled_stroke_is_kept(new_page, ser
     assert reading_after(page, 1)["text"] == "1"
 
 
+def test_the_keyboard_alone_draws(page, server):
+    visit(page, server.url)
+    page.get_by_role("button", name="Undo").focus()
+    page.keyboard.press("Shift+Tab")
+    expect(page.get_by_text("Arrows move the pen")).to_be_visible()
+    for key in ["Space", *["ArrowRight"] * 6]:
+        page.keyboard.press(key)
+    for _ in range(4):
+        page.keyboard.press("ArrowDown+ArrowLeft")
+    expect(answer(page)).to_have_text("7")  # with the pen still down
+    page.keyboard.press("Space")
+    assert reading_after(page, 1)["text"] == "7"
+    for key in ("Space", "ArrowUp", "c"):
+        page.keyboard.press(key)
+    assert reading_after(page, 0)["reason"] == "blank"
+
+
 def test_it_answers_while_the_pen_is_down_and_stays_calm(page, server):
     visit(page, server.url)
     (seven,), (outline, _) = on_pad(page, DIGITS[7]), on_pad(page, HOUSE)

@@ -8,6 +8,7 @@ import digitlab
 from app import PAGES
 from benchmarks.harness import PHONE, draw_with_mouse, serving, settle, sign_in
 from digitlab.data.shipped import shipped
+from digitlab.ink.distort import rotate
 from digitlab.places import ROOT
 from tests.browser.conftest import choose, reading_after, visit
 from tests.drawings import DIGITS
@@ -50,6 +51,20 @@ def test_a_confusion_cell_shows_exactly_its_pictures_and_one_goes_to_the_board(p
     page.go_back()
     expect(tiles).to_have_count(len(rows))
     expect(page).to_have_url(re.compile("cell=4-9"))
+
+
+def test_a_mean_digit_and_a_distorted_one_go_to_the_board(page, server):
+    test = shipped(28, "test")
+    pictures = {
+        ("data", "The mean 3"): test.images[test.labels == 3].mean(axis=0),
+        ("compare?view=robustness&change=Rotation", "(degrees): 30"): rotate(test.images[:1], 30)[0],
+    }
+    for (path, name), picture in pictures.items():
+        visit(page, f"{server.url}/{path}")
+        page.get_by_role("link", name=name).click()
+        expected = digitlab.load_model("softmax").scores(picture.round())[0]
+        expect(page.locator('[data-model="softmax"] strong')).to_have_text(str(expected.argmax()))
+        assert reading_after(page, 0)["models"]["softmax"]["scores"] == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_widget_goes_into_the_link_and_tables_download(page, server):

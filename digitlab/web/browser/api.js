@@ -1,4 +1,4 @@
-// Talking to the server. pad.py joins this file, slate.js, answer.js, contribute.js and pad.js into one module.
+// Talking to the server. pad.py joins this file and the pad's other scripts into one module.
 
 // Pages sit one level below the app's root, so relative addresses also work under a proxy's sub-path.
 const apiUrl = (path) => new URL(`api/${path}`, location.href);

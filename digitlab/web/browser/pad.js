@@ -11,6 +11,7 @@ class Pad {
     const { signal } = this.stopper;
     for (const part of root.querySelectorAll("[data-modes]")) part.hidden = !part.dataset.modes.includes(mode);
     this.slate = new Slate(root.querySelector(".dl-slate"), pen, () => this.changed(), signal);
+    this.keyPen = new KeyPen(this.slate, signal);
     this.contributor = new Contributor(root, this.slate, (text) => this.report(text));
     if (mode === "draw") this.goLive(signal);
     if (mode === "class") this.attempt(() => this.contributor.nextPrompt());
@@ -128,6 +129,7 @@ class Pad {
       event.preventDefault();
       event.stopPropagation(); // Streamlit has its own use for C
       if (event.target.matches?.("main")) event.target.blur(); // or the whole page gets a focus ring
+      this.keyPen.lift();
       this.attempt(actions[name]);
     };
     window.addEventListener("keydown", onKey, { capture: true, signal });

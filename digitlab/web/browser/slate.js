@@ -38,6 +38,10 @@ class Slate {
     return { width: this.element.clientWidth, height: this.element.clientHeight };
   }
 
+  get allStrokes() {
+    return this.wet ? [...this.strokes, this.wet] : this.strokes;
+  }
+
   // An example or a data-set digit, which must not pass for the room's handwriting.
   get borrowed() {
     return Boolean(this.picture?.pixels || this.strokes[0]?.borrowed);
@@ -61,32 +65,44 @@ class Slate {
     const [target] = event.composedPath();
     const onCanvas = target.tagName === "CANVAS" && target.getRootNode() === this.canvasRoot;
     if (!onCanvas || this.wet || !event.isPrimary || event.button !== 0) return;
-    this.remember();
-    if (this.picture) this.replace([], null);
-    this.pointerId = event.pointerId;
     this.origin = this.element.getBoundingClientRect();
-    this.wet = [];
-    this.element.classList.add("dl-inked");
+    this.begin(event.pointerId);
     this.move(event);
   }
 
   move(event) {
     if (!this.wet || event.pointerId !== this.pointerId) return;
+    const coalesced = event.getCoalescedEvents?.() ?? [];
+    const { left, top } = this.origin;
+    this.extend((coalesced.length ? coalesced : [event]).map(({ clientX, clientY }) => [clientX - left, clientY - top]));
+  }
+
+  lift(event) {
+    if (!this.wet || event.pointerId !== this.pointerId) return;
+    if (event.type === "pointerup") this.move(event);
+    this.finish();
+  }
+
+  // One pen at a time owns the wet stroke: a pointer, or the keyboard.
+  begin(pointerId) {
+    this.remember();
+    if (this.picture) this.replace([], null);
+    Object.assign(this, { pointerId, wet: [] });
+    this.element.classList.add("dl-inked");
+  }
+
+  extend(points) {
     const before = this.wet.length;
-    const samples = event.getCoalescedEvents?.() ?? [];
-    for (const { clientX, clientY } of samples.length ? samples : [event]) {
-      const point = [clientX - this.origin.left, clientY - this.origin.top].map((n) => Math.round(n * 10) / 10);
+    for (const [x, y] of points) {
       const last = this.wet.at(-1);
-      if (!last || Math.hypot(point[0] - last[0], point[1] - last[1]) >= 1) this.wet.push(point);
+      if (!last || Math.hypot(x - last[0], y - last[1]) >= 1) this.wet.push([x, y].map((n) => Math.round(n * 10) / 10));
     }
     if (this.wet.length === before) return;
     this.version++;
     this.onChange();
   }
 
-  lift(event) {
-    if (!this.wet || event.pointerId !== this.pointerId) return;
-    if (event.type === "pointerup") this.move(event);
+  finish() {
     this.strokes = [...this.strokes, this.wet];
     this.wet = null;
     this.paint();
@@ -142,12 +158,12 @@ class Slate {
 
   message() {
     if (this.picture?.pixels) return { pixels: this.picture.pixels };
-    return { strokes: this.wet ? [...this.strokes, this.wet] : this.strokes };
+    return { strokes: this.allStrokes };
   }
 
   paint() {
     const { photo, pixels, ...place } = this.picture ?? {};
-    const path = this.strokes.map((stroke) => `M${stroke[0]}L${stroke.join(" ")}`).join("");
+    const path = this.allStrokes.map((stroke) => `M${stroke[0]}L${stroke.join(" ")}`).join("");
     this.svg.replaceChildren(
       photo
         ? svgElement("image", { href: photo, class: pixels ? "dl-crisp" : "", ...place })

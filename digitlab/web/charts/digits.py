@@ -6,12 +6,13 @@ from typing import Any
 
 import altair as alt
 import numpy as np
+import streamlit as st
 
 from digitlab.arrays import FULL_INK, Array, Grey
 from digitlab.data.shelves import Shelf, label_name
 from digitlab.models.model import Model
 from digitlab.web.charts.base import DIGITS, Rows, design, show
-from digitlab.web.look import SHIPPED_COLOURS, colour, on_phone
+from digitlab.web.look import SHIPPED_COLOURS, colour
 from digitlab.web.pictures import ink_url
 
 FLAT = alt.Axis(labelAngle=0)
@@ -38,7 +39,8 @@ def pixel_values(picture: Grey) -> None:
         for (row, column), value in np.ndenumerate(picture)
         if value
     ]
-    show(_pixel_values(len(picture), 290 if on_phone() else 500), rows, "The picture with each pixel's value")
+    with st.container(key="dl-square"):  # page.css makes the chart as tall as it is wide
+        show(_pixel_values(len(picture)), rows, "The picture with each pixel's value", height="stretch")
 
 
 def digit_map(shelf: Shelf, places: Array, key: str) -> str | None:
@@ -82,7 +84,7 @@ def _bars(title: str, form: str, fill: str, domain: tuple[int, int] | None) -> A
 
 
 @design
-def _pixel_values(side: int, height: int) -> Any:
+def _pixel_values(side: int) -> Any:
     places = alt.Scale(domain=list(range(side)))
     base = alt.Chart().encode(
         alt.X("column:O", title="Column", scale=places, axis=alt.Axis(labelAngle=0, labelOverlap=True)),
@@ -97,7 +99,7 @@ def _pixel_values(side: int, height: int) -> Any:
     numbers = base.mark_text(fontSize=alt.ExprRef(f"min(18, width / {side * 1.9})")).encode(
         text="value:Q", color=ink
     )
-    return alt.layer(cells, numbers).properties(height=height, view=alt.ViewBackground(fill="#171e29"))
+    return alt.layer(cells, numbers).properties(view=alt.ViewBackground(fill="#171e29"))
 
 
 @design

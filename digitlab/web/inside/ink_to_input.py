@@ -5,7 +5,7 @@ import streamlit as st
 from digitlab.arrays import FULL_INK, Grey
 from digitlab.ink.normalise import STAGES, Skips, mnist_stages
 from digitlab.models.model import ONE_HOT, Model
-from digitlab.web import look, url
+from digitlab.web import gallery, look, url
 from digitlab.web.inside.subject import Subject
 from digitlab.web.pictures import Tile, ink_url, tiles_html
 
@@ -36,14 +36,14 @@ def show(subject: Subject, models: list[Model]) -> None:
                 stages = [(sample.grid, "already in this form, so left as it is")]
             inputs[side] = stages[-1][0]
             tiles = [
-                Tile(ink_url(picture), caption, caption)
+                gallery.picture_tile(picture, caption, caption)
+                if len(picture) == side
+                else Tile(ink_url(picture), caption, caption)
                 for picture, caption in [(as_drawn, "as drawn"), *stages]
             ]
-            st.html(
-                look.title(f"For the {side}×{side} models")
-                + tiles_html(tiles, 124, columns=4)
-                + _as_row(inputs[side])
-            )
+            title = look.title(f"For the {side}×{side} models")
+            row = tiles_html(tiles, 124, columns=4)
+            gallery.clickable(title + row + _as_row(inputs[side]), f"stages-{side}")
         one_hot = " ".join(f"{n:.0f}" for n in ONE_HOT[subject.digit])
         look.say(f"In training, a {subject.digit} comes with the one-hot label [ {one_hot} ].")
     with right:

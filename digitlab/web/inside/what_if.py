@@ -6,10 +6,9 @@ from digitlab.analysis.robustness import variations
 from digitlab.ink.distort import DISTORTIONS
 from digitlab.models import store
 from digitlab.models.model import Model
-from digitlab.web import look, url
+from digitlab.web import gallery, look, url
 from digitlab.web.inside.subject import Subject
 from digitlab.web.moments import at_chosen_moment, moment_name
-from digitlab.web.pictures import Tile, ink_url, tiles_html
 
 EARLIER = "Earlier in training"
 
@@ -30,10 +29,7 @@ def _distorted(subject: Subject, models: list[Model], change: str) -> None:
     _, axis, amounts = DISTORTIONS[change]
     series = {side: variations(subject.sample.input(side), change) for side in (28, 8)}
     look.say("Orange is where a model changes its mind about your digit.")
-    tiles = [
-        Tile(ink_url(picture), f"{axis}: {n}", str(n)) for picture, n in zip(series[28], amounts, strict=True)
-    ]
-    st.html(tiles_html(tiles, 56, columns=len(tiles)))
+    gallery.distortions(series[28], change, 56)
     rows = []
     for model in models:
         answers = dict(zip(amounts, model.predict(series[model.side]).tolist(), strict=True))
