@@ -19,7 +19,7 @@ from benchmarks.harness import header, row
 from digitlab.data.files import read_source
 from digitlab.ink.pictures import read_picture
 from digitlab.ink.sample import Sample
-from digitlab.ink.strokes import check_strokes
+from digitlab.ink.strokes import bounds, check_strokes
 from digitlab.reading import Reading, panel, read_samples
 
 DIGIT_SETS = ("pendigits", "digilets", "chars74k")
@@ -52,7 +52,8 @@ def pictures(folder: Path) -> list[Sample]:
 
 def as_canvas_png(sample: Sample, pen: int) -> Sample:
     """The whole pad as a canvas would save it: black ink, with the rest transparent."""
-    picture = Image.new("RGBA", (2 * PAD, 2 * PAD))
+    box = bounds(sample.drawn or [])  # a number is drawn on a wider pad
+    picture = Image.new("RGBA", (2 * max(PAD, round(box.right) + pen), 2 * max(PAD, round(box.bottom) + pen)))
     paint = ImageDraw.Draw(picture)
     for stroke in sample.drawn or []:
         points = [tuple(point) for point in (2 * stroke).tolist()]
@@ -72,6 +73,8 @@ def sets(data: Path, study: bool) -> Iterator[tuple[str, list[Sample]]]:
         yield name, samples
     for pen in (1, 3, 8, 14, 20):
         yield f"canvas PNG, {pen} px pen", [as_canvas_png(sample, pen) for sample in everyday]
+    for name in ("numbers", "not-digits"):
+        yield f"{name} as PNG, 3 px pen", [as_canvas_png(each, 3) for each in drawings(data, name, study)]
     scans = pictures(data / "pictures" / "scans")
     yield "scans", [scan for scan in scans if studied(Path(scan.source).name) == study]
     for name in ("photos", "awkward"):  # too few to split

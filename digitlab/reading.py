@@ -1,25 +1,22 @@
 """Ink in, every model's answer out. The page, socket, HTTP, CLI and Python all come through here."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from digitlab.arrays import NOT_A_DIGIT, Array
+from digitlab.arrays import Array
 from digitlab.data.grids import to_hex
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
-from digitlab.ink.split import Part, best_split, candidate_parts
+from digitlab.ink.strokes import bounds
+from digitlab.judging import Judged, digits_in, judge, outputs_for
 from digitlab.models.catalogue import catalogue, is_shipped, load_model
 from digitlab.models.model import Model, scores_from
 
 Reading = dict[str, Any]
 Item = TypeVar("Item")
-# The probability of "not a digit" that is too much, by the number of strokes. A model cannot see
-# those, yet few digits take more than two and most doodles do.
-REFUSE_ABOVE = (0.6, 0.6, 0.6, 0.25, 0.1)
-WORST_SPLIT = -2.0  # below this score, a K is a K and not two digits
 BATCH = 256
 
 
@@ -72,64 +69,36 @@ def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 
 
 def _read_inked(samples: list[Sample], judges: Panel, with_inputs: bool) -> list[Reading]:
-    verdicts = _outputs(judges.lead, samples)
-    readings = _read_whole(samples, judges, verdicts, with_inputs)
-    if not judges.lead.can_refuse:
-        return readings
-
-    candidates = [candidate_parts(sample.strokes) if sample.grid is None else [] for sample in samples]
-    pieces = [Sample(part.strokes) for parts in candidates for part in parts]
-    if not pieces:
-        return readings
-    piece_verdicts = _outputs(judges.lead, pieces)
-    chosen: list[tuple[Reading, Part, int]] = []
-    first = 0
-    for reading, parts, whole in zip(readings, candidates, _log_is_digit(verdicts), strict=True):
-        if parts:
-            own = piece_verdicts[first : first + len(parts)]
-            score, split = best_split(parts, _log_is_digit(own))
-            if score > max(whole, WORST_SPLIT) and not any(
-                _is_refused(pieces[first + n], own[n]) for n in split
-            ):
-                chosen += [(reading, parts[n], first + n) for n in split]
-        first += len(parts)
-    if chosen:
-        rows = [row for _, _, row in chosen]
-        digits = _read_whole([pieces[row] for row in rows], judges, piece_verdicts[rows], with_inputs)
-        for (reading, part, _), digit in zip(chosen, digits, strict=True):
-            reading.pop("reason", None)
-            reading.setdefault("digits", []).append(digit | {"box": [round(edge, 3) for edge in part.box]})
+    wholes = judge(judges.lead, samples)
+    numbers = [digits_in(whole, judges.lead) if judges.lead.can_refuse else [] for whole in wholes]
+    readings = _read_whole([*wholes, *chain.from_iterable(numbers)], judges, with_inputs)
+    of_digits = iter(readings[len(wholes) :])
+    for reading, digits in zip(readings, numbers, strict=False):
+        if digits:
+            boxes = [[round(edge, 3) for edge in bounds(each.sample.drawn or [])] for each in digits]
+            reading["digits"] = [next(of_digits) | {"box": box} for box in boxes]
             reading["text"] = "".join(each["text"] for each in reading["digits"])
-    return readings
+            reading.pop("reason", None)
+    return readings[: len(wholes)]
 
 
-def _read_whole(samples: list[Sample], judges: Panel, verdicts: Array, with_inputs: bool) -> list[Reading]:
-    """Readings that take each sample as one digit. `verdicts` are the lead's outputs for them."""
+def _read_whole(judged: list[Judged], judges: Panel, with_inputs: bool) -> list[Reading]:
+    """Readings that take each sample as one digit. The lead has seen them already."""
+    samples, verdicts = [each.sample for each in judged], np.array([each.outputs for each in judged])
     answers = {
-        model.id: _answers(model, verdicts if model is judges.lead else _outputs(model, samples))
+        model.id: _answers(model, verdicts if model is judges.lead else outputs_for(model, samples))
         for model in judges.models
     }
     readings = []
-    for n, (sample, digit) in enumerate(
-        zip(samples, scores_from(verdicts).argmax(axis=1).tolist(), strict=True)
-    ):
+    for n, digit in enumerate(scores_from(verdicts).argmax(axis=1).tolist()):
         reading: Reading = {"text": str(digit)}
-        if judges.lead.can_refuse and _is_refused(sample, verdicts[n]):
+        if judges.lead.can_refuse and judged[n].is_refused:
             reading = {"text": None, "reason": "not a digit"}
         reading["models"] = {model_id: each[n] for model_id, each in answers.items()}
         if with_inputs:
-            reading["inputs"] = {str(side): to_hex(sample.input(side)) for side in (28, 8)}
+            reading["inputs"] = {str(side): to_hex(samples[n].input(side)) for side in (28, 8)}
         readings.append(reading)
     return readings
-
-
-def _is_refused(sample: Sample, verdict: Array) -> bool:
-    limit = REFUSE_ABOVE[min(sample.pen_strokes, len(REFUSE_ABOVE) - 1)]
-    return bool(verdict[NOT_A_DIGIT] > limit) or sample.is_dots
-
-
-def _outputs(model: Model, samples: list[Sample]) -> Array:
-    return model.outputs(np.array([sample.input(model.side) for sample in samples]))
 
 
 def _answers(model: Model, outputs: Array) -> list[dict[str, Any]]:
@@ -144,7 +113,3 @@ def _answers(model: Model, outputs: Array) -> list[dict[str, Any]]:
         for answer, number in zip(answers, outputs[:, -1].round(6).tolist(), strict=True):
             answer[extra] = number
     return answers
-
-
-def _log_is_digit(verdicts: Array) -> list[float]:
-    return np.log(verdicts[:, :NOT_A_DIGIT].max(axis=1) + 1e-9).tolist()

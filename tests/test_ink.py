@@ -7,10 +7,11 @@ from digitlab import InputError
 from digitlab.data.handwriting.generate import generated
 from digitlab.data.shipped import shipped
 from digitlab.errors import TooLargeError
+from digitlab.ink.cut import halvings
 from digitlab.ink.distort import DISTORTIONS
 from digitlab.ink.normalise import normalise
 from digitlab.ink.split import best_split, candidate_parts
-from digitlab.ink.strokes import MAX_POINTS, check_strokes, parse_drawing, without_specks
+from digitlab.ink.strokes import MAX_POINTS, bounds, check_strokes, parse_drawing, without_specks
 from tests.drawings import DIGITS
 
 coordinate = st.floats(-1e9, 1e9)
@@ -29,6 +30,15 @@ def test_size_and_place_do_not_matter(digit, scale, offset, side):
     moved = normalise([stroke * scale + offset for stroke in strokes], side).astype(int)
     original = normalise(strokes, side)
     assert np.abs(moved - original).sum() <= 0.03 * original.sum()
+
+
+@given(drawings)
+def test_a_cut_keeps_both_ends_of_the_ink(drawing):
+    strokes = check_strokes(drawing)
+    box = bounds(strokes)
+    for left, right in halvings(strokes, 0.5):
+        assert bounds(left + right) == pytest.approx(box, abs=0.03 * box.height)
+        assert bounds(left).left <= bounds(right).right
 
 
 @given(drawings)

@@ -2,6 +2,7 @@ import io
 import struct
 import zlib
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageDraw, ImageOps
@@ -111,6 +112,19 @@ def test_a_row_of_digits_has_boxes_in_the_pictures_own_pixels():
     reading = digitlab.read(saved(inked(number("2071"), 20, size=(3000, 1200), zoom=5), "JPEG"))
     assert reading["text"] == "2071"
     assert reading["digits"][2]["box"] == pytest.approx([286 * 5, 32 * 5, 372 * 5, 170 * 5], abs=30)
+
+
+@pytest.mark.parametrize(("text", "step"), [("00", 88), ("85", 72), ("608", 76)])
+def test_digits_that_touch_are_cut_apart(text, step):
+    strokes = number(text[:2], step) + [[[x + 200, y] for x, y in each] for each in number(text[2:])]
+    picture = inked(strokes, size=(800, 400))
+    assert cv2.connectedComponents(np.uint8(np.array(picture)[..., 0] == 0))[0] - 1 == len(text) - 1
+    assert digitlab.read(picture)["text"] == text
+
+
+def test_a_wide_h_is_not_cut_into_eleven():
+    letter = [[[30, 30], [30, 170]], [[180, 30], [180, 170]], [[30, 100], [180, 100]]]
+    assert digitlab.read(inked(letter))["text"] is None
 
 
 def test_empty_paper_is_blank():

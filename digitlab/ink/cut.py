@@ -1,0 +1,51 @@
+"""Where two digits that touch might be cut apart. Geometry proposes; a model judges each half."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from digitlab.arrays import Array, Strokes
+from digitlab.ink.strokes import bounds
+
+WIDEST_PAIR = 3.0  # as a multiple of its height
+SHORTEST_HALF = 0.6  # as a share of that height
+PLACES = np.linspace(0.25, 0.75, 9)  # across the ink
+SLANTS = (0, 0.3)  # writing leans to the right, if at all
+SHARED = 0.02  # ink this near the cut may belong to both digits
+POINTS_A_HEIGHT = 50
+MOST_STROKES, MOST_POINTS = 30, 5000  # many times what two digits have
+
+
+def halvings(strokes: Strokes, narrowest: float) -> Iterator[tuple[Strokes, Strokes]]:
+    """The ink to the left and to the right of each of a few straight cuts."""
+    box = bounds(strokes)
+    if not narrowest * box.height < box.width < WIDEST_PAIR * box.height or len(strokes) > MOST_STROKES:
+        return
+    spacing = box.height / POINTS_A_HEIGHT
+    distances = [np.r_[0, np.hypot(*np.diff(stroke, axis=0).T).cumsum()] for stroke in strokes]
+    if sum(along[-1] / spacing for along in distances) > MOST_POINTS:
+        return
+    dotted = [_evenly(stroke, along, spacing) for stroke, along in zip(strokes, distances, strict=True)]
+    for place, slant in product(PLACES, SLANTS):
+        on_cut = box.left + place * box.width, box.centre[1]
+        beyond = [(stroke - on_cut) @ (1, slant) / box.height for stroke in dotted]
+        left = _kept(dotted, [each < SHARED for each in beyond])
+        right = _kept(dotted, [each > -SHARED for each in beyond])
+        if all(half and bounds(half).height > SHORTEST_HALF * box.height for half in (left, right)):
+            yield left, right
+
+
+def _evenly(stroke: Array, along: Array, spacing: float) -> Array:
+    """The same path with its points close together, so that it can be broken anywhere."""
+    stops = np.r_[np.arange(0, along[-1], spacing), along[-1]]
+    return np.column_stack([np.interp(stops, along, axis) for axis in stroke.T])
+
+
+def _kept(strokes: Strokes, masks: list[Array]) -> Strokes:
+    """Each unbroken run of the points to keep, as a stroke."""
+    runs = []
+    for stroke, keep in zip(strokes, masks, strict=True):
+        edges = np.flatnonzero(np.diff(keep, prepend=False, append=False))
+        runs += [stroke[start:end] for start, end in edges.reshape(-1, 2)]
+    return runs
