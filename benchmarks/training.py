@@ -3,11 +3,14 @@
 import json
 import sys
 import time
+from statistics import median
 
+from benchmarks.draw import OURS_ANSWERED, pen_up_latencies, updates_a_second
 from benchmarks.harness import (
     BASELINES,
     DIGITLAB,
     LAPTOP,
+    PAD_READY,
     chromium,
     header,
     row,
@@ -65,6 +68,24 @@ def waits_on_the_page() -> None:
             row(f"`{recipe}`", f"{first_point:.2f}", f"{overhead:.2f}")
 
 
+def drawing_meanwhile() -> None:
+    header("While `cnn-quick` trains", "Pen-up to the answer's frame (ms)", "Updates a second")
+    with scratch_folder() as folder, serving(folder) as server, chromium() as browser:
+        page = browser.new_page(**LAPTOP)
+        sign_in(page, server)
+        page.goto(f"{server.url}/train?recipe=cnn-quick")
+        page.get_by_label("Epochs", exact=True).fill("100")
+        page.keyboard.press("Tab")
+        page.get_by_text("--epochs 100").wait_for()
+        page.get_by_role("button", name="Train", exact=True).click()
+        page.get_by_text("s left").wait_for()
+        page.get_by_role("link", name="Draw").click()
+        page.wait_for_selector(PAD_READY)
+        lifts, _ = pen_up_latencies(page, OURS_ANSWERED, seed=0)
+        row("Draw page", f"{median(lifts):.1f}", f"{updates_a_second(page):.0f}")
+
+
 if __name__ == "__main__":
     to_99_percent()
     waits_on_the_page()
+    drawing_meanwhile()
