@@ -8,7 +8,7 @@ from digitlab.data.handwriting.generate import generated
 from digitlab.data.shipped import shipped
 from digitlab.errors import TooLargeError
 from digitlab.ink.cut import halvings
-from digitlab.ink.distort import DISTORTIONS
+from digitlab.ink.distort import DISTORTIONS, smudge
 from digitlab.ink.normalise import normalise
 from digitlab.ink.split import best_split, candidate_parts
 from digitlab.ink.strokes import MAX_POINTS, bounds, check_strokes, parse_drawing, without_specks
@@ -99,6 +99,15 @@ def test_a_distortion_of_zero_changes_nothing_and_others_do(name):
     images, distortion = shipped(28, "test").images[:3], DISTORTIONS[name]
     assert np.allclose(distortion.apply(images, 0), images, atol=0.01)
     assert not np.allclose(distortion.apply(images, distortion.amounts[-1]), images, atol=20)
+
+
+@given(st.sampled_from([28, 8]), st.floats(0.5, 3), st.integers(0, 99))
+def test_a_smudge_inks_no_blank_paper_and_keeps_most_of_the_digit(side, strength, seed):
+    images = shipped(side, "test").images[:20]
+    smudged = smudge(images, np.random.default_rng(seed), strength)
+    assert not smudged[images == 0].any()
+    assert smudged.max() <= images.max()
+    assert 0.8 < np.count_nonzero(smudged) / np.count_nonzero(images) < 1
 
 
 def test_the_generator_is_seeded_and_never_repeats_itself():

@@ -28,6 +28,17 @@ def wobble(images: Images, random: Random, strength: float = 1) -> Images:
     return warped
 
 
+def smudge(images: Images, random: Random, strength: float = 1) -> Images:
+    """Make the ink heavier or lighter, and rub a small square out of some pictures."""
+    count, side, _ = images.shape
+    full, size = np.float32(FULL_INK[side]), round(side / 6)
+    heaviness = np.exp(random.standard_normal((count, 1, 1), np.float32) * (0.25 * strength))
+    corners = random.integers(side // 7, side - side // 7 - size + 1, (2, count, 1))
+    rows, columns = (corners <= np.arange(side)) & (np.arange(side) < corners + size)  # each (count, side)
+    rubbed = rows[:, :, None] & columns[:, None, :] & (random.random((count, 1, 1)) < 0.45 * strength)
+    return full * (images / full) ** heaviness * ~rubbed
+
+
 @cache
 def _warp_basis(side: int) -> Array:
     """Twelve smooth fields over the picture: a constant, two slopes and nine waves."""

@@ -18,9 +18,9 @@ SHIPPED = {
         "Convolutional network",
         "Gives the lab's answer. Learned from MNIST, generated handwriting and non-digits.",
         Recipe(
-            "cnn", filters="16, 40/2, 48, 80/2, 80, 96/2", layers="128", batch_norm=True,
-            learning_rate=0.004, schedule="one-cycle", weight_decay=0.03, smoothing=0.02, epochs=6,
-            dropout=0.2, wobble=1.5, generated=240_000, non_digits=100_000,
+            "cnn", filters="32x5, pool, 64, pool, 96, 96, pool", layers="128", batch_norm=True,
+            learning_rate=0.008, schedule="one-cycle", weight_decay=0.02, smoothing=0.02, epochs=5.5,
+            dropout=0.1, wobble=1.3, generated=240_000, non_digits=100_000,
         ),
     ),
     "mlp": Entry(

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from digitlab.arrays import Array, Random
-from digitlab.ink.distort import wobble
+from digitlab.ink.distort import smudge, wobble
 from digitlab.models.network import Network
 from digitlab.training.lesson import Lesson
 from digitlab.training.monitor import DivergedError, Fitted, Monitor, Progress
@@ -93,9 +93,10 @@ def _shuffled_batches(rows: Array, batch: int, random: Random) -> Iterator[Array
 def _pixels(lesson: Lesson, rows: Array, strength: float, random: Random) -> Array:
     images = lesson.train.images[rows.ravel()]
     if strength:
-        # Some pictures stay crisp, since the model will be asked about crisp ones.
-        bent = random.random(len(images)) < 0.85
+        # Some pictures stay crisp, since the model will be asked about crisp ones. Those made by
+        # the pad's pen all do: they vary enough, and so teach how ink from the pad looks.
+        bent = (random.random(len(images)) < 0.8) & (rows.ravel() < lesson.originals)
         images = images.astype(np.float32)
         if bent.any():
-            images[bent] = wobble(images[bent], random, strength)
+            images[bent] = smudge(wobble(images[bent], random, strength), random, strength)
     return images.reshape(*rows.shape, -1) / np.float32(lesson.divisor)

@@ -22,6 +22,7 @@ class Lesson:
     name: str
     train: DataSet
     rows: Array  # one epoch's rows of `train`; scarce pictures appear more than once
+    originals: int  # the rows after these were generated or redrawn
     held_out: DataSet
     held_out_name: str
     divisor: float
@@ -47,17 +48,17 @@ def prepare(recipe: Recipe, own: DataSet | None, divisor: float | None = None) -
     if recipe.examples:
         train = train[: recipe.examples]
 
-    rows = np.arange(len(train))
+    originals, rows = len(train), np.arange(len(train))
     if recipe.generated or recipe.non_digits:
         extra = generated(recipe.generated, recipe.non_digits, recipe.side, recipe.seed)
         if recipe.generated:
             extra += redrawn(shipped(28, "train")[recipe.validation :][: recipe.generated], recipe.side)
         # Real handwriting is scarce, so it comes round more often than the generated kind.
-        repeats = min(max(1, 2 * recipe.generated // len(train)), MOST_REPEATS)
+        repeats = min(max(1, 4 * recipe.generated // len(train)), MOST_REPEATS)
         rows = np.r_[np.tile(rows, repeats), len(train) + np.arange(len(extra))]
         name, train = f"{name} and generated", train + extra
     divisor = divisor or (FULL_INK[recipe.side] if recipe.scale_pixels else 1)
-    return Lesson(name, train, rows, held_out, held_out_name, divisor)
+    return Lesson(name, train, rows, originals, held_out, held_out_name, divisor)
 
 
 def redrawn(data: DataSet, side: int) -> DataSet:

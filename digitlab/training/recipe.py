@@ -95,7 +95,7 @@ class Recipe:
         False, "Batch normalisation", "Standardise each hidden layer's sums", ("mlp", "cnn")
     )
     wobble: float = _setting(
-        0.0, "Augmentation", "How much each picture is turned, shifted and bent", DESCENT, limits=(0, 3)
+        0.0, "Augmentation", "How much pictures are turned, bent and smudged", DESCENT, limits=(0, 3)
     )
     generated: int = _setting(
         0,

@@ -36,14 +36,18 @@ def show(subject: Subject, models: list[Model]) -> None:
         unit = url.number("Unit", "unit", 0, len(strengths) - 1, int(strengths.argmax()))
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        _activations(outputs[index], unit, is_last=index == len(outputs) - 1)
+        kind = model.network.layers[index].kind
+        _activations(outputs[index], kind, unit, is_last=index == len(outputs) - 1)
     with right:
         _unit(model, index, unit)
 
 
-def _activations(output: Array, unit: int, is_last: bool) -> None:
+def _activations(output: Array, kind: str, unit: int, is_last: bool) -> None:
     limit = float(np.abs(output).max())
-    if output.ndim == 3:
+    if kind.endswith("pool"):
+        kept = "strongest value" if kind == "max-pool" else "mean"
+        look.say(f"Pooling keeps the {kept} of each small square, so a slight shift changes little.")
+    elif output.ndim == 3:
         look.say(
             "Each filter slides over the layer below, "
             "and its map lights up where it finds its pattern. Choose one."
