@@ -9,7 +9,7 @@ from digitlab.web.moments import at_chosen_moment, at_share_of_training
 from digitlab.web.pictures import Tile, signed_legend, signed_url, tiles_html
 
 MOMENTS = {0: "start", 20: "very early", 40: "early", 60: "middle", 80: "late", 100: "finished"}
-UNITS_PER_PAGE = 20
+UNITS_PER_PAGE = 35
 
 look.heading(
     "Weights", "All that a model knows is in these numbers. Slide through training to watch them form."
