@@ -94,7 +94,7 @@ class Model:
     def in_batches(self, forward: Callable[[Array], Array], images: Images) -> Array:
         images = np.asarray(images)
         # Small batches keep a convolution's windows in the processor's cache.
-        batch = 16 if isinstance(self.core, Network) and self.core.is_convolutional else 512
+        batch = 8 if isinstance(self.core, Network) and self.core.is_convolutional else 512
         if images.size <= batch * self.side**2:
             return forward(self.scale(images))
         batches = (images[start : start + batch] for start in range(0, len(images), batch))
