@@ -6,6 +6,8 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from digitlab.data.files import load_dataset
 from digitlab.models.catalogue import load_model
 from digitlab.models.model import Card, Model, Output
@@ -44,7 +46,9 @@ def train(
 
     trainer = _trainer(recipe, framework, base)
     monitor = Monitor(card, lesson, report)
-    fitted = trainer(recipe, monitor)
+    # NumPy's threads spin for a while after each use, on the cores that TensorFlow needs.
+    with threadpool_limits(1 if framework in ("keras", "tensorflow") else None, "blas"):
+        fitted = trainer(recipe, monitor)
 
     model = Model(destination.name, card, fitted.core)
     costly = isinstance(fitted.core, Network) and fitted.core.is_convolutional
