@@ -1,5 +1,6 @@
 """The command group, and the app's own command."""
 
+import gc
 import io
 import sys
 from typing import Any
@@ -44,6 +45,7 @@ def main(context: click.Context) -> None:
 )
 def serve(port: int | None, no_browser: bool, share: bool, hosts: tuple[str, ...]) -> None:
     """Run the app."""
+    gc.disable()  # starting leaves little to collect; the server switches it on again once warm
     from digitlab.web.server import launch
 
     launch(port, open_browser=not no_browser, share=share, hosts=hosts)

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import importlib
+import inspect
 import os
 import threading
 import webbrowser
@@ -76,9 +77,15 @@ def address(host: str) -> str:
 
 def _warm_up() -> None:
     """While the browser is still loading Streamlit's scripts, do what the first page would wait for."""
-    importlib.import_module("pandas")  # Streamlit imports it to send any component its data
-    catalogue()
-    gc.freeze()  # what is loaded by now stays, and walking it would stall live answers
+    try:
+        importlib.import_module("pandas")  # Streamlit imports it to send any component its data
+        importlib.import_module("PIL.Image")
+        inspect.stack()  # Streamlit's first element calls this, and the first call is the slow one
+        catalogue()
+        gc.freeze()  # what is loaded by now stays, and walking it would stall live answers
+    finally:
+        gc.enable()
+    gc.enable()
 
 
 def _base_path() -> str:
