@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
-from benchmarks.harness import CHROMIUM, LAPTOP, chromium, on_pad, settle
+from benchmarks.harness import CHROMIUM, LAPTOP, PAD_READY, chromium, on_pad, settle
 
 expect.set_options(timeout=30_000)
 
@@ -45,6 +45,7 @@ def page(new_page):
 def visit(page, url):
     page.goto(url)
     settle(page)
+    expect(page.locator(f".dl-slate:not({PAD_READY})")).to_have_count(0)  # the canvas mounts after the page
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
