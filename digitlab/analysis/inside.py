@@ -7,6 +7,7 @@ import numpy as np
 from digitlab.analysis.cache import remembered
 from digitlab.analysis.weights import first_layer_pictures, leaf_answer
 from digitlab.arrays import Array, Grey
+from digitlab.data.grids import to_hex
 from digitlab.data.shipped import shipped
 from digitlab.models.model import Model
 
@@ -40,7 +41,7 @@ def by_hand(model: Model, picture: Grey) -> ByHand:
 
 def snippet(model: Model, picture: Grey) -> str:
     """NumPy that gets a linear model's outputs from its downloaded weights."""
-    pixels = picture.astype(np.uint8).tobytes().hex()
+    pixels = to_hex(picture)
     finish = "result = sums"
     if model.card.output == "probabilities":
         finish = "exponentials = np.exp(sums - sums.max())\nresult = exponentials / exponentials.sum()"
