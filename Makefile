@@ -16,7 +16,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 artifacts: .venv/.runtime
-	$(BIN)/python -m digitlab.training.ship $(ARGS)
+	$(BIN)/python -m digitlab.ship $(ARGS)
 
 # DATA is a folder of other people's handwriting; docs/benchmarks.md describes it.
 bench: .venv/.dev

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from digitlab.web import look, server
+from digitlab.web.server import startup
+from digitlab.web.ui import look
 
 PAGES = ("Draw", "Inside", "Compare", "Curves", "Confusion", "Weights", "Data", "Train", "Class")
 
@@ -12,4 +13,4 @@ def main() -> None:
     look.show_page(st.navigation(pages, position="top"))
 
 
-app = st.App(main, routes=server.routes(), middleware=server.MIDDLEWARE, lifespan=server.lifespan)
+app = st.App(main, routes=startup.routes(), middleware=startup.MIDDLEWARE, lifespan=startup.lifespan)

@@ -16,11 +16,11 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from benchmarks.harness import header, row
-from digitlab.data.files import read_source
+from digitlab.data.readers.files import read_source
 from digitlab.ink.pictures import read_picture
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import bounds, check_strokes
-from digitlab.reading import Reading, panel, read_samples
+from digitlab.reading.readings import Reading, choose_models, read_samples
 
 DIGIT_SETS = ("pendigits", "digilets", "chars74k")
 PAD = 280
@@ -91,11 +91,11 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="a folder with drawings/ and pictures/")
     parser.add_argument("--study", action="store_true", help="measure the study half instead")
     options = parser.parse_args()
-    judges = panel()
-    shown = [model.id for model in judges.models if model.id in ("cnn", "mlp", "mlp-8x8", "logistic-8x8")]
+    model_set = choose_models()
+    shown = [model.id for model in model_set.models if model.id in ("cnn", "mlp", "mlp-8x8", "logistic-8x8")]
     header("Set", "Count", "The lab's `text`", *(f"`{name}`" for name in shown))
     for name, samples in sets(options.data, options.study):
-        readings = read_samples(samples, judges)
+        readings = read_samples(samples, model_set)
         cells = [name, f"{len(samples):,}", error(samples, readings, lambda reading: reading["text"])]
         for model in shown:
             single = all(sample.label and len(sample.label) == 1 for sample in samples)
@@ -105,7 +105,7 @@ def main() -> None:
 
             cells.append(error(samples, readings, digit) if single else "")
         row(*cells)
-    print(f"\n{judges.lead.id} on the MNIST test set: {1 - judges.lead.card.test_accuracy:.2%}")
+    print(f"\n{model_set.primary.id} on the MNIST test set: {1 - model_set.primary.card.test_accuracy:.2%}")
 
 
 if __name__ == "__main__":

@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 
 from digitlab.arrays import Array
-from digitlab.data.files import read_source
 from digitlab.data.grids import in_native_units, side_of
+from digitlab.data.readers.files import read_source
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import check_strokes
 from digitlab.models.catalogue import claim, user_folder
 from digitlab.models.model import Model
-from digitlab.reading import Reading, panel, read_samples
+from digitlab.reading.readings import Reading, choose_models, read_samples
 
 
 def read(source: Any, models: str | Iterable[str] = ()) -> Reading:
     """Read strokes, a drawing, a picture (Pillow's, or its bytes), a path or an array."""
-    return read_samples([_sample(source)], panel([models] if isinstance(models, str) else models))[0]
+    return read_samples([_sample(source)], choose_models([models] if isinstance(models, str) else models))[0]
 
 
 def import_model(
@@ -32,7 +32,7 @@ def import_model(
     `divisor` is what the model's pixels were divided by, and `activation` is for an .npz.
     Those left out are worked out from how well the model reads training digits.
     """
-    from digitlab.training.importing import import_any
+    from digitlab.importing.importer import import_any
 
     is_file = isinstance(source, str | os.PathLike)
     model_id, name = claim(name, Path(source).stem if is_file else type(source).__name__)

@@ -1,7 +1,8 @@
 import streamlit as st
 
-from digitlab.web import access, look, url, wall
-from digitlab.web.pad import pad
+from digitlab.web.server import access
+from digitlab.web.ui import look, url, wall
+from digitlab.web.ui.pad import pad
 
 presenter = access.is_presenter()
 views = {"draw": "Draw for the class", "wall": "The wall"}

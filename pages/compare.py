@@ -3,12 +3,12 @@ from typing import Any
 import streamlit as st
 
 from digitlab.analysis.costs import COSTS
-from digitlab.analysis.exams import Exam, exam
+from digitlab.analysis.evaluation import Evaluation, evaluate
 from digitlab.analysis.metrics import calibration_error, mcnemar, reliability
 from digitlab.analysis.robustness import PICTURES, robustness, variations
-from digitlab.data.shelves import TEST_SETS, Shelf, shelf
+from digitlab.data.views import TEST_SETS, DataView, data_view
 from digitlab.ink.distort import DISTORTIONS
-from digitlab.web import gallery, look, url
+from digitlab.web.ui import gallery, look, url
 
 FORMATS: dict[str, Any] = {
     **dict.fromkeys(("Accuracy", "Training accuracy", "Reference"), ".2%"),
@@ -25,13 +25,13 @@ look.heading("Compare", "Is the best model worth its cost, and is its lead more 
 models = look.all_models()
 
 
-def chosen_set() -> Shelf:
-    return shelf(url.data_set(list(TEST_SETS.values())))
+def chosen_set() -> DataView:
+    return data_view(url.data_set(list(TEST_SETS.values())))
 
 
-def leaderboard_row(result: Exam) -> dict[str, Any]:
+def leaderboard_row(result: Evaluation) -> dict[str, Any]:
     model, (low, high) = result.model, result.interval
-    own = result.shelf.key == TEST_SETS[model.side]
+    own = result.view.key == TEST_SETS[model.side]
     row = {"Model": model, "Accuracy": result.accuracy, "95% interval": f"{low:.2%} – {high:.2%}"}
     row |= {
         "Training accuracy": model.card.train_accuracy,
@@ -44,13 +44,14 @@ def leaderboard() -> None:
     data = url.data_set(list(TEST_SETS.values()), first={"own": "Each model's own test set"})
     if data == "own":
         groups = {
-            shelf(key): [model for model in models if model.side == side] for side, key in TEST_SETS.items()
+            data_view(key): [model for model in models if model.side == side]
+            for side, key in TEST_SETS.items()
         }
     else:
-        groups = {shelf(data): models}
+        groups = {data_view(data): models}
         look.say(SHARED_SET_NOTE)
-    for pictures, sitting in groups.items():
-        results = sorted((exam(model, pictures) for model in sitting), key=lambda result: -result.accuracy)
+    for pictures, tested in groups.items():
+        results = sorted((evaluate(model, pictures) for model in tested), key=lambda result: -result.accuracy)
         st.html(look.title(f"{pictures.name}: {len(pictures):,} digits"))
         look.table(
             [leaderboard_row(result) for result in results], FORMATS, download=f"leaderboard-{pictures.key}"
@@ -58,13 +59,13 @@ def leaderboard() -> None:
 
 
 def cost() -> None:
-    from digitlab.web.charts.compare import accuracy_against_cost
+    from digitlab.web.ui.charts.compare import accuracy_against_cost
 
     with st.container(horizontal=True):
         name = list(COSTS)[url.choice("Cost", "cost", dict(enumerate(COSTS)))]
         pictures = chosen_set()
     rows = [
-        {"model": model.name, "accuracy": exam(model, pictures).accuracy, "cost": COSTS[name](model)}
+        {"model": model.name, "accuracy": evaluate(model, pictures).accuracy, "cost": COSTS[name](model)}
         for model in models
     ]
     accuracy_against_cost(models, [row for row in rows if row["cost"]], name)
@@ -78,7 +79,7 @@ def duel() -> None:
             url.model(models, "Model B", "b", models[1 % len(models)]),
         )
         pictures = chosen_set()
-    a, b = exam(first, pictures), exam(second, pictures)
+    a, b = evaluate(first, pictures), evaluate(second, pictures)
     only_a, only_b = a.only_right(b), b.only_right(a)
     chance = mcnemar(len(only_a), len(only_b))
     verdict = "The difference is significant" if chance < 0.05 else "The difference could be luck"
@@ -102,11 +103,11 @@ def duel() -> None:
 
 
 def robust() -> None:
-    from digitlab.web.charts.compare import robustness as chart
+    from digitlab.web.ui.charts.compare import robustness as chart
 
     name = url.buttons("Change", "change", {name: name for name in DISTORTIONS}, show_label=False)
     _, axis, amounts = DISTORTIONS[name]
-    gallery.distortions(variations(shelf(TEST_SETS[28]).picture(0), name), name, 44)
+    gallery.distortions(variations(data_view(TEST_SETS[28]).picture(0), name), name, 44)
     with st.spinner("Testing new models…"):
         rows = [
             {"model": model.name, "amount": amount, "accuracy": accuracy}
@@ -120,13 +121,13 @@ def robust() -> None:
 
 
 def calibration() -> None:
-    from digitlab.web.charts.compare import reliability as chart
+    from digitlab.web.ui.charts.compare import reliability as chart
 
     giving = [model for model in models if model.card.output == "probabilities"]
     with st.container(horizontal=True):
         pictures = chosen_set()
         chosen = url.several_models(giving, giving[:4])
-    bins = {model: reliability(exam(model, pictures).scores, pictures.labels) for model in chosen}
+    bins = {model: reliability(evaluate(model, pictures).scores, pictures.labels) for model in chosen}
     left, right = st.columns([3, 2], gap="medium")
     with left:
         chart(chosen, [{"model": model.name} | each for model in chosen for each in bins[model]])

@@ -1,11 +1,11 @@
 import streamlit as st
 
-from digitlab.analysis.exams import Exam, exam
+from digitlab.analysis.evaluation import Evaluation, evaluate
 from digitlab.analysis.metrics import most_confused, per_digit, shares
 from digitlab.arrays import Array
-from digitlab.data.shelves import TEST_SETS, shelf
-from digitlab.web import gallery, look, url
-from digitlab.web.charts.confusion import matrix
+from digitlab.data.views import TEST_SETS, data_view
+from digitlab.web.ui import gallery, look, url
+from digitlab.web.ui.charts.confusion import matrix
 
 SCALES = {"counts": "Counts", "rows": "% of row", "columns": "% of column"}
 PER_PAGE = 60
@@ -18,9 +18,9 @@ with controls:
     rival = url.optional_model(models, "Beside", "beside")
     data = url.data_set(list(TEST_SETS.values()), first={"own": "The model's own test set"})
     scale = url.buttons("Show", "show", SCALES)
-pictures = shelf(TEST_SETS[model.side] if data == "own" else data)
-exams = [exam(each, pictures) for each in (model, rival) if each]
-pairs = most_confused(exams[0].counts, 10)
+pictures = data_view(TEST_SETS[model.side] if data == "own" else data)
+evaluations = [evaluate(each, pictures) for each in (model, rival) if each]
+pairs = most_confused(evaluations[0].counts, 10)
 cells = {f"{true}-{said}": (true, said) for true in range(10) for said in range(10)}
 with controls:  # the keyboard's way to a cell
     names = {key: f"{true} read as {said}" for key, (true, said) in cells.items()}
@@ -32,23 +32,23 @@ def choose_cell(true: int, said: int) -> None:
     st.query_params.pop("page", None)
 
 
-def values(result: Exam) -> Array:
+def values(result: Evaluation) -> Array:
     return result.counts if scale == "counts" else shares(result.counts, axis=int(scale == "rows"))
 
 
-def show_matrix(result: Exam, key: str) -> None:
+def show_matrix(result: Evaluation, key: str) -> None:
     st.html(look.subheading(result.model, f"{result.accuracy:.2%} on {pictures.name}"))
     matrix(values(result), scale != "counts", key, cell, choose_cell)
 
 
-def show_cell(result: Exam, key: str, page: slice | None = None) -> None:
+def show_cell(result: Evaluation, key: str, page: slice | None = None) -> None:
     rows = result.cell(*cell)
     st.html(look.subheading(result.model, f"read {len(rows):,} of the {cell[0]}s as {cell[1]}; surest first"))
     shown = rows[page or gallery.page_of(len(rows), PER_PAGE)]
-    gallery.digits(pictures, shown, key, lambda row: look.sureness(result.model, result.outputs[row]))
+    gallery.digits(pictures, shown, key, lambda row: look.confidence(result.model, result.outputs[row]))
 
 
-def show_figures(result: Exam) -> None:
+def show_figures(result: Evaluation) -> None:
     st.html(look.subheading(result.model, "digit by digit"))
     figures = per_digit(result.counts)
     rows = [
@@ -63,32 +63,34 @@ def show_figures(result: Exam) -> None:
 if rival is None:
     left, right = st.columns([5, 6], gap="medium")
     with left:
-        show_matrix(exams[0], "matrix")
+        show_matrix(evaluations[0], "matrix")
     with right:
-        show_cell(exams[0], "cell")
+        show_cell(evaluations[0], "cell")
 else:
     left, middle, right = st.columns(3)
     with left:
-        show_matrix(exams[0], "matrix")
+        show_matrix(evaluations[0], "matrix")
     with middle:
-        show_matrix(exams[1], "rival-matrix")
+        show_matrix(evaluations[1], "rival-matrix")
     with right:
         st.html(look.title("First minus second"))
         matrix(
-            values(exams[0]) - values(exams[1]),
+            values(evaluations[0]) - values(evaluations[1]),
             scale != "counts",
             "difference",
             cell,
             choose_cell,
             signed=True,
         )
-    page = gallery.page_of(max(len(result.cell(*cell)) for result in exams), PER_PAGE)
-    for column, result, key in zip(st.columns(2, gap="medium"), exams, ("cell", "rival-cell"), strict=True):
+    page = gallery.page_of(max(len(result.cell(*cell)) for result in evaluations), PER_PAGE)
+    for column, result, key in zip(
+        st.columns(2, gap="medium"), evaluations, ("cell", "rival-cell"), strict=True
+    ):
         with column:
             show_cell(result, key, page)
 
-*columns, last = st.columns(len({result.model for result in exams}) + 1, gap="medium")
-for column, result in zip(columns, exams, strict=False):
+*columns, last = st.columns(len({result.model for result in evaluations}) + 1, gap="medium")
+for column, result in zip(columns, evaluations, strict=False):
     with column:
         show_figures(result)
 with last:

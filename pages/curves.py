@@ -2,9 +2,9 @@ import streamlit as st
 
 from digitlab.analysis.curves import optimiser_rivals, panels, seed_band
 from digitlab.models import store
-from digitlab.web import look, url
-from digitlab.web.charts.curves import curves
-from digitlab.web.templates import class_templates, legend
+from digitlab.web.ui import look, url
+from digitlab.web.ui.charts.curves import curves
+from digitlab.web.ui.templates import class_templates, legend
 
 MEASURES = {"loss": "Loss", "accuracy": "Accuracy"}
 AXES = {"epoch": "Epochs", "step": "Steps", "seconds": "Seconds"}
@@ -45,7 +45,7 @@ def optimisers() -> None:
         return
     solved, stepped = rivals
     look.say(
-        f"Both have {solved.core.parameters} weights and learn from the same "
+        f"Both have {solved.estimator.parameters} weights and learn from the same "
         "pictures. One is fitted by a solver (L-BFGS); "
         "the other takes fixed steps downhill, which at first overshoot so far that its loss blows up. "
         f"The band spans the training curves of {len(store.history(stepped).tries)} seeds."

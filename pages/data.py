@@ -1,20 +1,20 @@
 import streamlit as st
 
 from digitlab.analysis.maps import PICTURES, hidden_map, pixel_map
-from digitlab.data.shelves import BUILT_IN, TEST_SETS, Shelf, label_name, shelf
-from digitlab.web import gallery, look, url
-from digitlab.web.pictures import tiles_html
+from digitlab.data.views import BUILT_IN, TEST_SETS, DataView, data_view, label_name
+from digitlab.web.markup.pictures import tiles_html
+from digitlab.web.ui import gallery, look, url
 
 look.heading("Data", "A model knows only the digits it was shown. Is your handwriting among them?")
 models = look.all_models()
 
 
-def chosen_set() -> Shelf:
-    return shelf(url.data_set(list(BUILT_IN)))
+def chosen_set() -> DataView:
+    return data_view(url.data_set(list(BUILT_IN)))
 
 
 def browse() -> None:
-    from digitlab.web.charts.digits import class_counts
+    from digitlab.web.ui.charts.digits import class_counts
 
     controls = st.container(horizontal=True)
     left, right = st.columns([1, 1], gap="large")
@@ -42,7 +42,7 @@ def browse() -> None:
 
 
 def pixels() -> None:
-    from digitlab.web.charts.digits import pixel_values
+    from digitlab.web.ui.charts.digits import pixel_values
 
     left, right = st.columns([3, 2], gap="large")
     with right:
@@ -60,12 +60,12 @@ def pixels() -> None:
 
 
 def maps() -> None:
-    from digitlab.web.charts.digits import digit_map
+    from digitlab.web.ui.charts.digits import digit_map
 
     with st.container(horizontal=True):
         space = url.buttons("Placed by", "space", {"hidden": "Last hidden layer", "pixels": "Pixels"})
         model = url.model([model for model in models if model.has_hidden_layers], "Network")
-    pictures = shelf(TEST_SETS[model.side])
+    pictures = data_view(TEST_SETS[model.side])
     with st.spinner("Laying out the map…"):
         places = pixel_map(model.side) if space == "pixels" else hidden_map(model)["places"]
     if link := digit_map(pictures, places, "map"):

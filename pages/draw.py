@@ -1,8 +1,8 @@
 import streamlit as st
 
 from digitlab.models.catalogue import catalogue
-from digitlab.web.look import plain
-from digitlab.web.pad import board, pad
+from digitlab.web.ui.look import plain
+from digitlab.web.ui.pad import board, pad
 
 found = catalogue()
 left, right = st.columns([5, 7], gap="medium")

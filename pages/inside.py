@@ -1,8 +1,8 @@
 import streamlit as st
 
-from digitlab.web import look, url
-from digitlab.web.inside import by_hand, ink_to_input, layers, what_if, why
-from digitlab.web.inside.subject import subject_on_pad
+from digitlab.web.ui import look, url
+from digitlab.web.ui.inside import by_hand, ink_to_input, layers, what_if, why
+from digitlab.web.ui.inside.subject import subject_on_pad
 
 STEPS = {
     "input": ("1. Ink to input", ink_to_input.show),

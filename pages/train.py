@@ -1,8 +1,9 @@
 import streamlit as st
 
-from digitlab.training.jobs import WORKSHOP
-from digitlab.web import access, look, url
-from digitlab.web.train import form, manage, progress
+from digitlab.training.jobs.queue import JOBS
+from digitlab.web.server import access
+from digitlab.web.ui import look, url
+from digitlab.web.ui.train import form, manage, progress
 
 look.heading("Train", "Pick a recipe, change anything, and watch it learn. It then answers on every page.")
 
@@ -17,7 +18,7 @@ def beside_jobs(controls: form.Controls) -> None:
 
 if access.is_presenter():
     if st.session_state["page_is_new"]:
-        WORKSHOP.warm_up()
+        JOBS.warm_up()
     url.view(
         {
             "train": ("Train a model", lambda: beside_jobs(form.recipe_form)),

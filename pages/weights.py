@@ -4,9 +4,9 @@ from digitlab.analysis import weights
 from digitlab.models import store
 from digitlab.models.model import Model
 from digitlab.spreadsheet import csv_text
-from digitlab.web import gallery, look, templates, url
-from digitlab.web.moments import at_chosen_moment, at_share_of_training
-from digitlab.web.pictures import Tile, signed_legend, signed_url, tiles_html
+from digitlab.web.markup.pictures import Tile, signed_legend, signed_url, tiles_html
+from digitlab.web.ui import gallery, look, templates, url
+from digitlab.web.ui.checkpoints import at_chosen_moment, at_share_of_training
 
 MOMENTS = {0: "start", 20: "very early", 40: "early", 60: "middle", 80: "late", 100: "finished"}
 UNITS_PER_PAGE = 35
@@ -18,7 +18,7 @@ models = look.all_models()
 
 
 def downloads(model: Model) -> None:
-    look.download_button("Weights (.npz)", lambda: store.pack(model.core.arrays()), f"{model.id}.npz")
+    look.download_button("Weights (.npz)", lambda: store.pack(model.estimator.arrays()), f"{model.id}.npz")
     if model.is_linear:
         look.download_button("CSV", lambda: csv_text(weights.linear_rows(model)), f"{model.id}.csv")
 
@@ -49,7 +49,7 @@ def choose(fitting: list[Model], name: str) -> tuple[Model, Model]:
 
 
 def networks() -> None:
-    from digitlab.web.charts.digits import histogram  # the other views need no charts
+    from digitlab.web.ui.charts.digits import histogram  # the other views need no charts
 
     model, stage = choose([model for model in models if model.has_hidden_layers], "model")
     left, middle, right = st.columns([4, 5, 4], gap="medium")
@@ -84,7 +84,7 @@ def forests() -> None:
     with right:
         tree = url.number("Tree", "tree", 1, len(model.forest.roots))
         st.html(templates.tree(weights.tree_top(model, tree - 1, depth=3)))
-        st.caption(f"The forest has {model.core.parameters:,} nodes in all.")
+        st.caption(f"The forest has {model.estimator.parameters:,} nodes in all.")
 
 
 url.view(

@@ -9,14 +9,14 @@ from sklearn.calibration import calibration_curve
 
 from digitlab import load_model
 from digitlab.analysis import curves, inside, metrics, weights
-from digitlab.analysis.evidence import PATCH, evidence, nearest_training_digits
-from digitlab.analysis.exams import exam
+from digitlab.analysis.evaluation import evaluate
+from digitlab.analysis.occlusion import PATCH, evidence, nearest_training_digits
 from digitlab.analysis.robustness import robustness
-from digitlab.data.shelves import TEST_SETS, shelf
 from digitlab.data.shipped import average_digit, common_test_set, shipped
+from digitlab.data.views import TEST_SETS, data_view
 from digitlab.ink.distort import DISTORTIONS
 from digitlab.models import store
-from digitlab.training.cookbook import SHIPPED
+from digitlab.training.presets import SHIPPED
 
 LINEAR = ["softmax", "logistic", "linear", "logistic-8x8", "softmax-8x8"]
 
@@ -47,11 +47,11 @@ def test_mcnemar_and_wilson_agree_with_scipy(a, b):
 
 
 def test_reliability_agrees_with_scikit_learn():
-    result = exam(load_model("softmax"), shelf("mnist-test"))
+    result = evaluate(load_model("softmax"), data_view("mnist-test"))
     right, confidence = calibration_curve(
         result.right, result.scores.max(axis=1), n_bins=10, strategy="uniform"
     )
-    bins = metrics.reliability(result.scores, result.shelf.labels)
+    bins = metrics.reliability(result.scores, result.view.labels)
     assert np.allclose(
         [[each["accuracy"], each["confidence"]] for each in bins], np.c_[right, confidence], atol=1e-5
     )
@@ -60,8 +60,8 @@ def test_reliability_agrees_with_scikit_learn():
 @pytest.mark.parametrize("model_id", SHIPPED)
 def test_stored_figures_agree_with_the_forward_pass(model_id):
     model = load_model(model_id)
-    assert exam(model, shelf(TEST_SETS[model.side])).accuracy == model.card.test_accuracy
-    sample = common_test_set(model.side).spread(500)
+    assert evaluate(model, data_view(TEST_SETS[model.side])).accuracy == model.card.test_accuracy
+    sample = common_test_set(model.side).subsample(500)
     unchanged = robustness(model)["Shift"][DISTORTIONS["Shift"].amounts.index(0)]
     assert unchanged == pytest.approx((model.predict(sample.images) == sample.labels).mean(), abs=0.003)
 
@@ -88,7 +88,7 @@ def test_by_hand_and_the_snippet_end_in_the_models_own_outputs(model_id, tmp_pat
         assert np.allclose(work.exponentials / work.exponentials.sum(), model.outputs(picture), atol=1e-5)
 
     monkeypatch.chdir(tmp_path)
-    (tmp_path / f"{model_id}.npz").write_bytes(store.pack(model.core.arrays()))
+    (tmp_path / f"{model_id}.npz").write_bytes(store.pack(model.estimator.arrays()))
     code, names = inside.snippet(model, picture), {}
     exec(code, names)
     assert len(code.splitlines()) <= 10

@@ -2,7 +2,7 @@ import json
 
 import digitlab
 from digitlab.data.shipped import FOLDER
-from digitlab.training.cookbook import SHIPPED
+from digitlab.training.presets import SHIPPED
 from tests.drawings import DIGITS, HOUSE, number
 from tests.test_pictures import inked
 

@@ -9,9 +9,9 @@ import httpx
 import pytest
 
 from digitlab import InputError, load_model
-from digitlab.analysis.exams import exam
+from digitlab.analysis.evaluation import evaluate
 from digitlab.data import collections
-from digitlab.data.shelves import follow, shelf
+from digitlab.data.views import data_view, follow
 from digitlab.ink.strokes import check_strokes
 from tests.drawings import DIGITS, HOUSE
 from tests.test_jobs import wait_until
@@ -60,20 +60,20 @@ def test_a_name_stays_text_and_an_export_is_a_drawings_file(cli, tmp_path):
 def test_answers_follow_a_collection_as_it_changes():
     model = load_model("cnn")
     receipts = [add(3), add(4, label=9), add(5)]
-    assert exam(model, shelf("collection-1")).right.tolist() == [True, False, True]
+    assert evaluate(model, data_view("collection-1")).right.tolist() == [True, False, True]
     collections.take_back(receipts[0])
     collections.accept(2, 4)
     add(6)
-    result = exam(model, shelf("collection-1"))
+    result = evaluate(model, data_view("collection-1"))
     assert (result.answers.tolist(), result.accuracy) == ([4, 5, 6], 1)
-    assert follow(result.shelf.link(2)).label == "6"
+    assert follow(result.view.link(2)).label == "6"
 
 
 def test_what_is_not_a_digit_is_held_and_cannot_be_looked_at(own_server):
     add(1)
     reply = httpx.post(f"{own_server.url}/api/drawings", json={"strokes": HOUSE, "label": 8}).json()
     assert reply["held"]
-    assert len(shelf("collection-1")) == 1
+    assert len(data_view("collection-1")) == 1
     with pytest.raises(InputError):
         follow("collection-1.2")
 

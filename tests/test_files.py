@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_digits
 
 from digitlab import InputError
-from digitlab.data.files import load_dataset, read_source
-from digitlab.data.idx import read_idx
+from digitlab.data.readers.files import load_dataset, read_source
+from digitlab.data.readers.idx import read_idx
 from digitlab.data.shipped import FOLDER, common_test_set, shipped
 from digitlab.ink.sample import Sample
-from digitlab.training.lesson import redrawn
+from digitlab.training.training_data import redrawn
 from tests.drawings import DIGITS
 from tests.test_pictures import inked
 

@@ -102,7 +102,7 @@ def test_an_npz_has_its_activation_and_scale_worked_out(tmp_path, transposed):
     original = digitlab.load_model("mlp-numpy")
     np.savez(
         tmp_path / "w.npz",
-        **{key: each.T if transposed else each for key, each in original.core.arrays().items()},
+        **{key: each.T if transposed else each for key, each in original.estimator.arrays().items()},
     )
     assert np.allclose(
         store.results(digitlab.import_model(tmp_path / "w.npz"))["test"],

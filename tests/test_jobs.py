@@ -7,8 +7,8 @@ import pytest
 
 from digitlab import InputError
 from digitlab.models.catalogue import catalogue
-from digitlab.training.cookbook import SHIPPED
-from digitlab.training.jobs import Workshop
+from digitlab.training.jobs.queue import JobQueue
+from digitlab.training.presets import SHIPPED
 from digitlab.training.recipe import Recipe
 
 QUICK = Recipe("mlp-numpy", side=8, learning_rate=1.0)
@@ -23,32 +23,32 @@ def wait_until(condition):
 
 
 @pytest.fixture
-def workshop():
-    workshop = Workshop()
-    yield workshop
-    for job in workshop.jobs[::-1]:
-        workshop.stop(job)
-    workshop.worker.kill()
+def queue():
+    queue = JobQueue()
+    yield queue
+    for job in queue.jobs[::-1]:
+        queue.stop(job)
+    queue.worker.kill()
 
 
 @pytest.mark.parametrize("ending", ["stopped", "failed"])
-def test_a_stopped_or_killed_job_stores_nothing_and_the_next_one_runs(workshop, home, ending):
-    first, second = workshop.train(ENDLESS, "first", "mlp"), workshop.train(QUICK, None, "mlp")
+def test_a_stopped_or_killed_job_stores_nothing_and_the_next_one_runs(queue, home, ending):
+    first, second = queue.train(ENDLESS, "first", "mlp"), queue.train(QUICK, None, "mlp")
     wait_until(lambda: first.history.points)
     assert second.state == "waiting"
     with pytest.raises(InputError, match="taken"):
-        workshop.train(QUICK, "First", "mlp")
+        queue.train(QUICK, "First", "mlp")
     if ending == "stopped":
-        workshop.stop(first)
+        queue.stop(first)
     else:
-        workshop.worker.kill()
+        queue.worker.kill()
     wait_until(lambda: not second.active)
     assert (first.state, second.state) == (ending, "finished")
     assert [path.name for path in (home / "models").iterdir()] == ["mlp-2"]
 
 
-def test_a_diverging_job_keeps_its_curve(workshop):
-    job = workshop.train(QUICK.changed({"learning_rate": 1000}), None, "wild")
+def test_a_diverging_job_keeps_its_curve(queue):
+    job = queue.train(QUICK.changed({"learning_rate": 1000}), None, "wild")
     wait_until(lambda: not job.active)
     assert job.state == "failed"
     assert "learning rate" in job.message
@@ -58,10 +58,10 @@ def test_a_diverging_job_keeps_its_curve(workshop):
 def test_a_job_never_outlives_the_app():
     code = """
 import time
-from digitlab.training.jobs import WORKSHOP, Recipe
-job = WORKSHOP.train(Recipe("mlp-numpy", epochs=2000), None, "long")
+from digitlab.training.jobs.queue import JOBS, Recipe
+job = JOBS.train(Recipe("mlp-numpy", epochs=2000), None, "long")
 while not job.done: time.sleep(0.02)
-print(WORKSHOP.worker.pid, flush=True)
+print(JOBS.worker.pid, flush=True)
 time.sleep(100)"""
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as app:
         worker = psutil.Process(int(app.stdout.readline()))

@@ -9,7 +9,7 @@ import digitlab
 from digitlab.data.shipped import shipped
 from digitlab.models import catalogue, store
 from digitlab.places import ARTIFACTS
-from digitlab.training.cookbook import SHIPPED
+from digitlab.training.presets import SHIPPED
 
 STORED = Path(__file__).with_name("stored")
 

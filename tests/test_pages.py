@@ -16,7 +16,7 @@ def run_page(path):
     import runpy
     import types
 
-    from digitlab.web import look
+    from digitlab.web.ui import look
 
     look.show_page(types.SimpleNamespace(title="Page", run=lambda: runpy.run_path(path)))
 

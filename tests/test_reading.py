@@ -6,7 +6,7 @@ import pytest
 
 import digitlab
 from digitlab.data.shipped import shipped
-from digitlab.training.cookbook import SHIPPED
+from digitlab.training.presets import SHIPPED
 from tests.drawings import CROSSED_SEVEN, DIGITS, HOUSE, number
 from tests.test_pictures import inked
 

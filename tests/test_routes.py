@@ -8,8 +8,8 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 import digitlab
-from digitlab.web import access
-from digitlab.web.wall import join_link
+from digitlab.web.server import access
+from digitlab.web.ui.wall import join_link
 from tests.drawings import DIGITS
 from tests.test_pictures import inked, saved
 

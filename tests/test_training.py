@@ -10,14 +10,14 @@ import digitlab
 from digitlab.data.shipped import shipped
 from digitlab.models import store
 from digitlab.training import train as training
-from digitlab.training.cookbook import RECIPES, Entry
+from digitlab.training.presets import RECIPES, Preset
 from digitlab.training.recipe import DESCENT, KINDS, Recipe
 
 
 def small(kind, **changes):
     settings = {"epochs": 15, "learning_rate": 0.02, "batch": 50} if kind in DESCENT else {}
     settings |= {"learning_rate": 1.0} if kind in ("softmax-tf", "mlp-numpy") else {}
-    return Entry(kind, "", Recipe(kind, side=8).changed(settings | changes))
+    return Preset(kind, "", Recipe(kind, side=8).changed(settings | changes))
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -110,7 +110,7 @@ def test_fine_tuning_reports_before_and_after_on_held_out_digits(cli, tmp_path):
     (result,) = cli("train", "mlp-quick", *flags)
     assert result["data"]["held_out"] == 100
     assert result["data"]["after"] > result["data"]["before"] + 0.2
-    assert result["parameters"] == digitlab.load_model("cnn").core.parameters
+    assert result["parameters"] == digitlab.load_model("cnn").estimator.parameters
 
 
 def test_a_full_disk_leaves_nothing_behind(home):

@@ -17,7 +17,7 @@ def milliseconds_per_digit(model: Model) -> float:
 
 
 COSTS: dict[str, Callable[[Model], float | None]] = {
-    "Parameters": lambda model: model.core.parameters,
+    "Parameters": lambda model: model.estimator.parameters,
     "Size (kB)": lambda model: store.weights_bytes(model) / 1000,
     "Training time (s)": lambda model: model.card.train_seconds,
     "Time per digit (ms)": milliseconds_per_digit,

@@ -20,7 +20,7 @@ AXES = {
 }
 
 
-class Panel(NamedTuple):
+class CurveGroup(NamedTuple):
     """Curves may share a chart only if all of this is the same."""
 
     axis: str
@@ -28,15 +28,17 @@ class Panel(NamedTuple):
     loss: str
 
 
-def panels(models: Iterable[Model], along: str, measure: str) -> dict[Panel, Rows]:
+def panels(models: Iterable[Model], along: str, measure: str) -> dict[CurveGroup, Rows]:
     """`along` is epoch, step or seconds. A model without that axis keeps its own."""
-    grouped: dict[Panel, Rows] = defaultdict(list)
+    grouped: dict[CurveGroup, Rows] = defaultdict(list)
     for model in models:
         history = store.history(model)
         if history.points:
             has_it = along != "epoch" and history.points[0].get(along) is not None
             data = f"{model.card.data.get('name', 'unknown data')}, {model.side}×{model.side}"
-            panel = Panel(along if has_it else history.unit, data, history.loss if measure == "loss" else "")
+            panel = CurveGroup(
+                along if has_it else history.unit, data, history.loss if measure == "loss" else ""
+            )
             grouped[panel] += rows(history, model.name, along if has_it else "progress", measure)
     return grouped
 

@@ -32,7 +32,7 @@ class TreePath(NamedTuple):
 def by_hand(model: Model, picture: Grey) -> ByHand:
     pixels = model.scale(picture)
     products = first_layer_pictures(model) * pixels
-    logits = model.network.last_sums(pixels)[0].astype(np.float64)
+    logits = model.network.logits(pixels)[0].astype(np.float64)
     # Taking the same from every logit changes no probability, and keeps exp in range.
     exponentials = np.exp(logits - (logits.max() if abs(logits.max()) > 500 else 0))
     bias = model.network.layers[0].bias

@@ -16,7 +16,7 @@ PICTURES = 500
 @remembered
 def robustness(model: Model) -> dict[str, Array]:
     """For each distortion, the accuracy at each of its amounts."""
-    labels = common_test_set(model.side).spread(PICTURES).labels
+    labels = common_test_set(model.side).subsample(PICTURES).labels
     return {
         name: np.array([(model.predict(images) == labels).mean() for images in series])
         for name, series in _distorted_test_digits(model.side).items()
@@ -31,7 +31,7 @@ def variations(picture: Grey, name: str) -> Images:
 
 @lru_cache(2)
 def _distorted_test_digits(side: int) -> dict[str, list[Images]]:
-    images = common_test_set(side).spread(PICTURES).images
+    images = common_test_set(side).subsample(PICTURES).images
     return {
         name: [np.rint(distortion.apply(images, amount)).astype(np.uint8) for amount in distortion.amounts]
         for name, distortion in DISTORTIONS.items()

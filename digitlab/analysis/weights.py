@@ -12,9 +12,9 @@ from digitlab.models.network import Layer
 
 def first_layer_pictures(model: Model) -> Array:
     """Each first-layer unit's weights as a picture. For a forest, one map of pixel importance."""
-    if isinstance(model.core, Forest):
-        return model.core.importance.mean(axis=0).reshape(1, model.side, model.side)
-    layer = next(layer for layer in model.core.layers if layer.weights.ndim > 1)
+    if isinstance(model.estimator, Forest):
+        return model.estimator.importance.mean(axis=0).reshape(1, model.side, model.side)
+    layer = next(layer for layer in model.estimator.layers if layer.weights.ndim > 1)
     if layer.kind == "convolution":
         return layer.weights[:, :, 0].transpose(2, 0, 1)
     side = round(len(layer.weights) ** 0.5)

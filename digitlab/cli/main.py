@@ -46,7 +46,7 @@ def main(context: click.Context) -> None:
 def serve(port: int | None, no_browser: bool, share: bool, hosts: tuple[str, ...]) -> None:
     """Run the app."""
     gc.disable()  # starting leaves little to collect; the server switches it on again once warm
-    from digitlab.web.server import launch
+    from digitlab.web.server.startup import launch
 
     launch(port, open_browser=not no_browser, share=share, hosts=hosts)
 

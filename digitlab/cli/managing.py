@@ -12,7 +12,7 @@ from digitlab.cli.output import json_flag, write_columns, write_json
 from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue, claim, is_shipped, load_model, user_folder
 from digitlab.models.model import Model
-from digitlab.training.cookbook import RECIPES, Entry
+from digitlab.training.presets import RECIPES, Preset
 from digitlab.training.recipe import SETTINGS, Recipe, read_recipe_file
 
 name_option = click.option(
@@ -35,7 +35,7 @@ def models(as_json: bool) -> None:
             model.id,
             model.name,
             f"{model.side}×{model.side}",
-            f"{model.core.parameters:,}",
+            f"{model.estimator.parameters:,}",
             f"{model.card.test_accuracy:.2%}",
             f"{model.card.reference:.2%}" if model.card.reference else "",
         ]
@@ -72,10 +72,10 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
 
     if recipe not in RECIPES and not Path(recipe).is_file():
         raise InputError(f"there is no recipe or file “{recipe}”; choose from {', '.join(RECIPES)}")
-    start = RECIPES.get(recipe) or Entry("", "", read_recipe_file(Path(recipe)))
+    start = RECIPES.get(recipe) or Preset("", "", read_recipe_file(Path(recipe)))
     chosen = start.recipe.changed({key: value for key, value in settings.items() if value is not None})
     model_id, name = claim(name, Path(recipe).stem)
-    entry = start._replace(name=name) if chosen == start.recipe else Entry(name, "", chosen)
+    entry = start._replace(name=name) if chosen == start.recipe else Preset(name, "", chosen)
     with tqdm(
         total=1, desc=model_id, bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}", disable=None
     ) as bar:
@@ -109,7 +109,7 @@ def import_model(
 @click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
 def export_model(model_id: str, file: Path | None) -> None:
     """Save a model as one file, ID.digitlab by default. Never overwrites."""
-    from digitlab.training.importing import export_model as packed
+    from digitlab.importing.importer import export_model as packed
 
     content, path = packed(load_model(model_id)), file or Path(f"{model_id}.digitlab")
     try:
@@ -140,7 +140,7 @@ def _summary(model: Model) -> dict[str, Any]:
         "input": f"{model.side}x{model.side}",
         "output": card.output,
         "framework": card.framework,
-        "parameters": model.core.parameters,
+        "parameters": model.estimator.parameters,
         "test_accuracy": card.test_accuracy,
         "reference_accuracy": card.reference,
         "train_accuracy": card.train_accuracy,

@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 
 from digitlab.cli.output import counted, json_flag, printable, write_columns, write_json
-from digitlab.data.files import read_source
+from digitlab.data.readers.files import read_source
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
-from digitlab.reading import Panel, Reading, panel, read_stream
+from digitlab.reading.readings import ModelSet, Reading, choose_models, read_stream
 from digitlab.spreadsheet import csv_text
 
 model_option = click.option(
@@ -30,15 +30,15 @@ def predict(files: tuple[str, ...], ids: tuple[str, ...], form: str | None) -> N
     FILE is a picture, a drawings file, a table, an IDX or NumPy file, or a folder of them.
     What cannot be read is reported and the rest is still read; the exit status is then 1.
     """
-    judges, failed = panel(ids), False
+    model_set, failed = choose_models(ids), False
     named = any(Path(file).is_dir() for file in files)  # a folder's order is not the caller's own
     headers = {
-        "csv": ["source", "text", "reason", *(model.id for model in judges.models)],
+        "csv": ["source", "text", "reason", *(model.id for model in model_set.models)],
         "kaggle": ["ImageId", "Label"],
     }
     if form in headers:
         sys.stdout.write(csv_text([headers[form]]))
-    results = read_stream((item for file in files for item in read_source(file)), judges)
+    results = read_stream((item for file in files for item in read_source(file)), model_set)
     for number, result in enumerate(counted(results, quiet=sys.stdout.isatty()), 1):
         if isinstance(result, InputError):
             failed = True
@@ -51,17 +51,17 @@ def predict(files: tuple[str, ...], ids: tuple[str, ...], form: str | None) -> N
         if form == "json":
             write_json(reading | {"source": printable(sample.source)} if named else reading)
         else:
-            sys.stdout.write(_line(form, number, sample, reading, judges))
+            sys.stdout.write(_line(form, number, sample, reading, model_set))
     sys.exit(int(failed))
 
 
-def _line(form: str | None, number: int, sample: Sample, reading: Reading, judges: Panel) -> str:
+def _line(form: str | None, number: int, sample: Sample, reading: Reading, model_set: ModelSet) -> str:
     digits = {model_id: answer["digit"] for model_id, answer in reading["models"].items()}
     source = printable(sample.source)
     if form == "kaggle":  # every row there is a digit, so never refuse
-        return f"{number},{digits.get(judges.lead.id, '')}\n"
+        return f"{number},{digits.get(model_set.primary.id, '')}\n"
     if form == "csv":
-        each = [digits.get(model.id) for model in judges.models]
+        each = [digits.get(model.id) for model in model_set.models]
         return csv_text([[source, reading["text"], reading.get("reason"), *each]])
     single = reading["text"] is not None and "digits" not in reading
     others = [
@@ -84,13 +84,15 @@ def evaluate(data: tuple[str, ...], ids: tuple[str, ...], as_json: bool) -> None
     DATA is a drawings file, a table, an IDX images file with its labels beside it, an .npz,
     a folder with a subfolder for each digit, or collection:NAME.
     """
-    judges = panel(ids)
+    model_set = choose_models(ids)
     right: Counter[str] = Counter()
     labelled = unlabelled = singles = texts_right = 0
     errors = []
     # An IDX labels file is read along with its images, so naming both is fine.
     sources = [source for source in data if len(data) == 1 or "idx1" not in Path(source).name]
-    for result in counted(read_stream((item for source in sources for item in read_source(source)), judges)):
+    for result in counted(
+        read_stream((item for source in sources for item in read_source(source)), model_set)
+    ):
         if isinstance(result, InputError):
             errors.append(printable(str(result)))
             click.echo(f"Error: {errors[-1]}", err=True)
@@ -117,7 +119,7 @@ def evaluate(data: tuple[str, ...], ids: tuple[str, ...], as_json: bool) -> None
         return {"accuracy": correct / total, "correct": correct, "total": total}
 
     text = score(texts_right, labelled)
-    scores = {model.id: score(right[model.id], singles) for model in judges.models if singles}
+    scores = {model.id: score(right[model.id], singles) for model in model_set.models if singles}
     if as_json:
         write_json(
             {"count": labelled, "unlabelled": unlabelled, "text": text, "models": scores, "errors": errors}

@@ -24,7 +24,7 @@ class DataSet:
             np.concatenate((self.images, other.images)), np.concatenate((self.labels, other.labels))
         )
 
-    def spread(self, count: int) -> "DataSet":
+    def subsample(self, count: int) -> "DataSet":
         """At most `count` rows from all over the set, and the same ones every time."""
         if count >= len(self):
             return self

@@ -8,7 +8,7 @@ import numpy as np
 
 from digitlab.arrays import Array
 from digitlab.data.dataset import DataSet
-from digitlab.data.idx import read_idx
+from digitlab.data.readers.idx import read_idx
 from digitlab.errors import InputError
 from digitlab.places import ARTIFACTS
 

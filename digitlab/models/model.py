@@ -12,7 +12,7 @@ from digitlab.errors import InputError
 from digitlab.models.forest import Forest
 from digitlab.models.network import Network
 
-Core = Network | Forest
+Estimator = Network | Forest
 Output = Literal["probabilities", "scores", "value"]
 ONE_HOT = np.eye(10, dtype=np.float32)
 
@@ -40,7 +40,7 @@ class Card:
 class Model:
     id: str
     card: Card
-    core: Core
+    estimator: Estimator
     folder: Path = Path()
 
     @property
@@ -53,15 +53,15 @@ class Model:
 
     @property
     def can_refuse(self) -> bool:
-        return isinstance(self.core, Network) and self.core.layers[-1].bias.size > NOT_A_DIGIT
+        return isinstance(self.estimator, Network) and self.estimator.layers[-1].bias.size > NOT_A_DIGIT
 
     @property
     def is_forest(self) -> bool:
-        return isinstance(self.core, Forest)
+        return isinstance(self.estimator, Forest)
 
     @property
     def is_linear(self) -> bool:
-        return isinstance(self.core, Network) and len(self.core.layers) == 1
+        return isinstance(self.estimator, Network) and len(self.estimator.layers) == 1
 
     @property
     def has_hidden_layers(self) -> bool:
@@ -69,15 +69,15 @@ class Model:
 
     @property
     def network(self) -> Network:
-        if isinstance(self.core, Forest):
+        if isinstance(self.estimator, Forest):
             raise InputError(f"“{self.name}” is a forest, and has no layers")
-        return self.core
+        return self.estimator
 
     @property
     def forest(self) -> Forest:
-        if isinstance(self.core, Network):
+        if isinstance(self.estimator, Network):
             raise InputError(f"“{self.name}” is not a forest")
-        return self.core
+        return self.estimator
 
     def scale(self, images: Images) -> Array:
         """Pixels as the first layer sees them."""
@@ -89,12 +89,12 @@ class Model:
 
     def outputs(self, images: Images) -> Array:
         """What the model itself puts out: (n, 10), (n, 11) if it can refuse, or (n, 1)."""
-        return self.in_batches(self.core, images)
+        return self.in_batches(self.estimator, images)
 
     def in_batches(self, forward: Callable[[Array], Array], images: Images) -> Array:
         images = np.asarray(images)
         # Small batches keep a convolution's windows in the processor's cache.
-        batch = 8 if isinstance(self.core, Network) and self.core.is_convolutional else 512
+        batch = 8 if isinstance(self.estimator, Network) and self.estimator.is_convolutional else 512
         if images.size <= batch * self.side**2:
             return forward(self.scale(images))
         batches = (images[start : start + batch] for start in range(0, len(images), batch))
@@ -115,3 +115,9 @@ def scores_from(outputs: Array) -> Array:
         digits = outputs[:, :NOT_A_DIGIT].astype(np.float64) + 1e-44
         return digits / digits.sum(axis=1, keepdims=True)
     return outputs
+
+
+def accuracy(outputs: Array, labels: Array) -> float:
+    """Among the pictures that are digits."""
+    right = scores_from(outputs).argmax(axis=1) == labels
+    return float(right[labels != NOT_A_DIGIT].mean())

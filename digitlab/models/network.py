@@ -115,7 +115,7 @@ class Network:
         *_, last = self.activations(pixels)
         return last
 
-    def last_sums(self, pixels: Array) -> Array:
+    def logits(self, pixels: Array) -> Array:
         """The output before its softmax, where there is one: the logits."""
         *hidden, last = self.layers
         return Network((*hidden, replace(last, activation="linear")))(pixels)

@@ -28,7 +28,7 @@ from digitlab.arrays import FULL_INK, Array
 from digitlab.errors import InputError, TooLargeError
 from digitlab.models.forest import Forest
 from digitlab.models.history import History, Point
-from digitlab.models.model import Card, Core, Model
+from digitlab.models.model import Card, Estimator, Model
 from digitlab.models.network import Layer, Network
 from digitlab.places import write_whole
 
@@ -51,9 +51,9 @@ DAMAGE = (
 
 
 def write(
-    folder: Path, model: Model, history: History, snapshots: Sequence[Core], results: Mapping[str, Array]
+    folder: Path, model: Model, history: History, snapshots: Sequence[Estimator], results: Mapping[str, Array]
 ) -> None:
-    core = model.core
+    core = model.estimator
     layers = None
     if isinstance(core, Network):
         layers = [{key: getattr(layer, key) for key in LAYER_SETTINGS} for layer in core.layers]
@@ -115,12 +115,12 @@ def through_training(model: Model) -> dict[float, Model]:
         stored = unpack(model.folder / "snapshots.npz")
         stages = {}
         for n, progress in enumerate(moments[:-1]):
-            if isinstance(model.core, Forest):
-                core: Core = model.core.first(int(progress))
+            if isinstance(model.estimator, Forest):
+                core: Estimator = model.estimator.first(int(progress))
             else:
-                arrays = {name: stored[f"{n}-{name}"] for name in model.core.arrays()}
-                core = _with_arrays(model.core.layers, arrays)
-            stages[progress] = replace(model, core=core)
+                arrays = {name: stored[f"{n}-{name}"] for name in model.estimator.arrays()}
+                core = _with_arrays(model.estimator.layers, arrays)
+            stages[progress] = replace(model, estimator=core)
     return stages | {moments[-1] if moments else 0: model}
 
 
@@ -132,7 +132,7 @@ def fingerprint(model: Model) -> str:
 
 
 def weights_bytes(model: Model) -> int:
-    return sum(array.nbytes for array in model.core.arrays().values())
+    return sum(array.nbytes for array in model.estimator.arrays().values())
 
 
 def pack(arrays: Mapping[str, Any], squeeze: bool = False) -> bytes:

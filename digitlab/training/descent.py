@@ -10,9 +10,9 @@ import numpy as np
 from digitlab.arrays import Array, Random
 from digitlab.ink.distort import smudge, wobble
 from digitlab.models.network import Network
-from digitlab.training.lesson import Lesson
 from digitlab.training.monitor import DivergedError, Fitted, Monitor, Progress
 from digitlab.training.recipe import Recipe
+from digitlab.training.training_data import TrainingData
 
 CURVE_POINTS = 20
 SNAPSHOTS_AT = (0, 0.01, 0.05, 0.25, 1)  # weights change most at the start
@@ -40,7 +40,7 @@ def descend(make_learner: MakeLearner, recipe: Recipe, monitor: Monitor) -> Fitt
         def report(progress: Progress, attempt: int = attempt) -> None:
             monitor.report(progress._replace(done=(attempt + progress.done) / recipe.tries))
 
-        own = Monitor(monitor.card, monitor.lesson, report)
+        own = Monitor(monitor.card, monitor.training_data, report)
         runs.append((*_run(make_learner, replace(recipe, seed=recipe.seed + attempt), own), own))
     _, learner, best = min(runs, key=lambda run: run[0])
     monitor.history, monitor.snapshots = best.history, best.snapshots
@@ -50,13 +50,13 @@ def descend(make_learner: MakeLearner, recipe: Recipe, monitor: Monitor) -> Fitt
 
 
 def _run(make_learner: MakeLearner, recipe: Recipe, monitor: Monitor) -> tuple[float, Learner]:
-    lesson = monitor.lesson
-    recipe = replace(recipe, batch=min(recipe.batch, len(lesson.rows)))
-    steps_an_epoch = len(lesson.rows) / recipe.batch
+    data = monitor.training_data
+    recipe = replace(recipe, batch=min(recipe.batch, len(data.rows)))
+    steps_an_epoch = len(data.rows) / recipe.batch
     steps = max(1, round(recipe.epochs * steps_an_epoch))
     learner = make_learner(recipe, steps)
     random = np.random.default_rng(recipe.seed)
-    batches = _shuffled_batches(lesson.rows, recipe.batch, random)
+    batches = _shuffled_batches(data.rows, recipe.batch, random)
 
     # Measuring must cost little beside learning, so a costly network is measured on fewer pictures.
     affordable = 10**9 // learner.network().multiply_adds(recipe.side) if recipe.kind != "cnn" else 0
@@ -68,7 +68,7 @@ def _run(make_learner: MakeLearner, recipe: Recipe, monitor: Monitor) -> tuple[f
         while step < stop:
             count = min(stop - step, max(1, PICTURES_AT_ONCE // recipe.batch))
             rows = np.stack([next(batches) for _ in range(count)])  # (count, batch)
-            learner.learn(_pixels(lesson, rows, recipe.wobble, random), lesson.train.labels[rows])
+            learner.learn(_pixels(data, rows, recipe.wobble, random), data.train.labels[rows])
             step += count
             monitor.report(Progress(step / steps, monitor.history, None))
         loss = monitor.measure(
@@ -90,13 +90,13 @@ def _shuffled_batches(rows: Array, batch: int, random: Random) -> Iterator[Array
         waiting = waiting[batch:]
 
 
-def _pixels(lesson: Lesson, rows: Array, strength: float, random: Random) -> Array:
-    images = lesson.train.images[rows.ravel()]
+def _pixels(data: TrainingData, rows: Array, strength: float, random: Random) -> Array:
+    images = data.train.images[rows.ravel()]
     if strength:
         # Some pictures stay crisp, since the model will be asked about crisp ones. Those made by
         # the pad's pen all do: they vary enough, and so teach how ink from the pad looks.
-        bent = (random.random(len(images)) < 0.8) & (rows.ravel() < lesson.originals)
+        bent = (random.random(len(images)) < 0.8) & (rows.ravel() < data.originals)
         images = images.astype(np.float32)
         if bent.any():
             images[bent] = smudge(wobble(images[bent], random, strength), random, strength)
-    return images.reshape(*rows.shape, -1) / np.float32(lesson.divisor)
+    return images.reshape(*rows.shape, -1) / np.float32(data.divisor)

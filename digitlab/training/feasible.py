@@ -15,7 +15,7 @@ FRAMEWORK_BYTES = 700_000_000
 
 
 def can_fine_tune(model: Model) -> bool:
-    core = model.core
+    core = model.estimator
     return (
         isinstance(core, Network)
         and model.card.output == "probabilities"

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from digitlab.arrays import NOT_A_DIGIT, Array
+from digitlab.arrays import Array
 from digitlab.data.dataset import DataSet
 from digitlab.errors import InputError
 from digitlab.models.history import History, Point
-from digitlab.models.model import ONE_HOT, Card, Core, Model, scores_from
-from digitlab.training.lesson import Lesson
+from digitlab.models.model import ONE_HOT, Card, Estimator, Model, accuracy
+from digitlab.training.training_data import TrainingData
 
 SMALLEST_PROBABILITY = 1e-38  # about where single precision ends
 
@@ -34,16 +34,16 @@ class Progress(NamedTuple):
 class Fitted(NamedTuple):
     """What a trainer hands back."""
 
-    core: Core
+    estimator: Estimator
     framework_outputs: Callable[[Array], Array]  # the framework's own answer, for flat pixels
     seconds: float
 
 
 class Monitor:
-    def __init__(self, card: Card, lesson: Lesson, report: Callable[[Progress], None]) -> None:
-        self.card, self.lesson, self.report = card, lesson, report
+    def __init__(self, card: Card, training_data: TrainingData, report: Callable[[Progress], None]) -> None:
+        self.card, self.training_data, self.report = card, training_data, report
         self.history = History(loss="cross-entropy" if card.output == "probabilities" else "squared error")
-        self.snapshots: list[Core] = []
+        self.snapshots: list[Estimator] = []
         self.started = time.perf_counter()
 
     @property
@@ -52,7 +52,7 @@ class Monitor:
 
     def measure(
         self,
-        core: Core,
+        core: Estimator,
         progress: float,
         done: float,
         *,
@@ -64,9 +64,12 @@ class Monitor:
     ) -> float:
         """Add a point to both curves, keep the weights if asked, and return the training loss."""
         model = Model("", self.card, core)
-        seen = self.lesson.train if train is None else train
-        for split, whole in (("training", seen), (self.lesson.held_out_name, self.lesson.held_out)):
-            data = whole.spread(most)
+        seen = self.training_data.train if train is None else train
+        for split, whole in (
+            ("training", seen),
+            (self.training_data.held_out_name, self.training_data.held_out),
+        ):
+            data = whole.subsample(most)
             with np.errstate(all="ignore"):  # a diverging network overflows
                 outputs = model.outputs(data.images)
                 loss = self._loss(outputs, data.labels)
@@ -89,9 +92,3 @@ class Monitor:
             return float(-np.log(np.maximum(right, SMALLEST_PROBABILITY)).mean())
         wanted = labels[:, None] if self.card.output == "value" else ONE_HOT[labels]
         return float(np.square(outputs - wanted, dtype=np.float64).mean())
-
-
-def accuracy(outputs: Array, labels: Array) -> float:
-    """Among the pictures that are digits."""
-    right = scores_from(outputs).argmax(axis=1) == labels
-    return float(right[labels != NOT_A_DIGIT].mean())

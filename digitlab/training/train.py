@@ -8,17 +8,17 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from digitlab.data.files import load_dataset
+from digitlab.data.readers.files import load_dataset
 from digitlab.models.catalogue import load_model
-from digitlab.models.model import Card, Model, Output
+from digitlab.models.model import Card, Model, Output, accuracy
 from digitlab.models.network import Network
-from digitlab.training.cookbook import Entry
+from digitlab.models.publish import publish
 from digitlab.training.descent import descend
 from digitlab.training.feasible import check_feasible
-from digitlab.training.lesson import prepare
-from digitlab.training.monitor import Fitted, Monitor, Progress, accuracy
-from digitlab.training.publish import publish
+from digitlab.training.monitor import Fitted, Monitor, Progress
+from digitlab.training.presets import Preset
 from digitlab.training.recipe import KERAS, Recipe
+from digitlab.training.training_data import prepare
 from digitlab.training.with_numpy import NumpyLearner
 
 OUTPUTS: dict[str, Output] = {"linear": "scores", "forest-regressor": "value"}
@@ -26,36 +26,40 @@ FRAMEWORKS = dict.fromkeys(KERAS, "keras") | {"softmax-tf": "tensorflow", "mlp-n
 
 
 def train(
-    entry: Entry,
+    preset: Preset,
     destination: Path,
     report: Callable[[Progress], None] = lambda _: None,
     order: int | None = None,
 ) -> Model:
-    recipe = entry.recipe
+    recipe = preset.recipe
     check_feasible(recipe)
     base = load_model(recipe.base) if recipe.base else None
     if base:
         recipe = replace(recipe, side=base.side)
     own = load_dataset(recipe.data, recipe.side) if recipe.data else None
-    lesson = prepare(recipe, own, base.card.divisor if base else None)
+    training_data = prepare(recipe, own, base.card.divisor if base else None)
     framework = FRAMEWORKS.get(recipe.kind, "scikit-learn")
     card = Card(
-        entry.name, recipe.side, lesson.divisor, OUTPUTS.get(recipe.kind, "probabilities"), framework,
-        entry.about, order, entry.reference,
+        preset.name, recipe.side, training_data.divisor, OUTPUTS.get(recipe.kind, "probabilities"), framework,
+        preset.about, order, preset.reference,
     )  # fmt: skip
 
     trainer = _trainer(recipe, framework, base)
-    monitor = Monitor(card, lesson, report)
+    monitor = Monitor(card, training_data, report)
     # NumPy's threads spin for a while after each use, on the cores that TensorFlow needs.
     with threadpool_limits(1 if framework in ("keras", "tensorflow") else None, "blas"):
         fitted = trainer(recipe, monitor)
 
-    model = Model(destination.name, card, fitted.core)
-    costly = isinstance(fitted.core, Network) and fitted.core.is_convolutional
-    seen = lesson.train.spread(2000 if costly else 60_000)
-    data = {"name": lesson.name, "pictures": len(lesson.train), "sha256": lesson.train.checksum()}
+    model = Model(destination.name, card, fitted.estimator)
+    costly = isinstance(fitted.estimator, Network) and fitted.estimator.is_convolutional
+    seen = training_data.train.subsample(2000 if costly else 60_000)
+    data = {
+        "name": training_data.name,
+        "pictures": len(training_data.train),
+        "sha256": training_data.train.checksum(),
+    }
     if own is not None:
-        held_out = lesson.held_out
+        held_out = training_data.held_out
         scores = {
             moment: accuracy(judged.outputs(held_out.images), held_out.labels)
             for moment, judged in (("before", base), ("after", model))
@@ -88,5 +92,5 @@ def _trainer(recipe: Recipe, framework: str, base: Model | None) -> Callable[[Re
 
     if framework == "tensorflow":
         return partial(descend, SoftmaxLearner)
-    start = base.core if base and isinstance(base.core, Network) else None
+    start = base.estimator if base and isinstance(base.estimator, Network) else None
     return partial(descend, partial(KerasLearner, base=start))

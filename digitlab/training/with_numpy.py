@@ -30,11 +30,11 @@ class NumpyLearner:
             # How the cross-entropy changes with the last layer's sums.
             error = (probabilities - ONE_HOT[y]) / len(x)  # (batch, 10)
             for layer, below in zip(self.mlp.layers[::-1], inputs[::-1], strict=True):
-                weight_slope, bias_slope = below.T @ error, error.sum(axis=0)
+                weight_gradient, bias_gradient = below.T @ error, error.sum(axis=0)
                 if below is not x:  # pass the blame down, through the sigmoid's slope
                     error = error @ layer.weights.T * below * (1 - below)
-                layer.weights[...] -= self.rate * weight_slope
-                layer.bias[...] -= self.rate * bias_slope
+                layer.weights[...] -= self.rate * weight_gradient
+                layer.bias[...] -= self.rate * bias_gradient
 
     def network(self) -> Network:
         return deepcopy(self.mlp)

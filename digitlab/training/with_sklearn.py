@@ -13,7 +13,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, LogisticR
 from digitlab.arrays import Array
 from digitlab.data.dataset import DataSet
 from digitlab.errors import InputError
-from digitlab.models.from_sklearn import core_from_sklearn, linear_network, sklearn_outputs
+from digitlab.importing.from_sklearn import core_from_sklearn, linear_network, sklearn_outputs
 from digitlab.models.history import Point
 from digitlab.models.model import ONE_HOT
 from digitlab.training.monitor import Fitted, Monitor
@@ -25,7 +25,7 @@ FOLDS = 5
 def least_squares(recipe: Recipe, monitor: Monitor) -> Fitted:
     """Solved in one go, so the curve is over how many pictures it is given."""
     monitor.history.unit = "training picture"
-    train = monitor.lesson.train
+    train = monitor.training_data.train
     train = train[np.random.default_rng(recipe.seed).permutation(len(train))]
     for size in _ladder(min(100, len(train)), len(train), 10):
         estimator, part = LinearRegression(), train[:size]
@@ -39,7 +39,7 @@ def least_squares(recipe: Recipe, monitor: Monitor) -> Fitted:
 def logistic(_recipe: Recipe, monitor: Monitor) -> Fitted:
     """The solver is deterministic, so stopping it early shows where the full run had got to."""
     monitor.history.unit = "solver iteration"
-    pixels, labels = _pixels(monitor, monitor.lesson.train), _labels(monitor, 1)
+    pixels, labels = _pixels(monitor, monitor.training_data.train), _labels(monitor, 1)
     most = LogisticRegression().max_iter
     for limit in _ladder(1, most, 14):
         estimator = LogisticRegression(max_iter=limit)
@@ -56,7 +56,7 @@ def logistic_cv(_recipe: Recipe, monitor: Monitor) -> Fitted:
     monitor.history.unit = "C"
     estimator = LogisticRegressionCV(scoring="accuracy", l1_ratios=(0,), use_legacy_attributes=False)
     labels = _labels(monitor, FOLDS)
-    seconds = _fit(estimator, _pixels(monitor, monitor.lesson.train), labels)
+    seconds = _fit(estimator, _pixels(monitor, monitor.training_data.train), labels)
     paths = estimator.coefs_paths_[:, 0].mean(axis=0)  # (Cs, classes, pixels + 1), over the folds
     scores = estimator.scores_[:, 0].mean(axis=0)
     for c, path, score in zip(estimator.Cs_.tolist(), paths, scores.tolist(), strict=True):
@@ -81,9 +81,9 @@ def forest(recipe: Recipe, monitor: Monitor) -> Fitted:
     monitor.history.unit = "tree"
     kind = RandomForestClassifier if recipe.kind == "forest" else RandomForestRegressor
     estimator = kind(random_state=recipe.seed, warm_start=True, n_jobs=-1)
-    pixels, seconds = monitor.lesson.flat(monitor.lesson.train), 0.0
+    pixels, seconds = monitor.training_data.flat(monitor.training_data.train), 0.0
     for trees in _ladder(1, recipe.trees, 12):
-        seconds += _fit(estimator.set_params(n_estimators=trees), pixels, monitor.lesson.train.labels)
+        seconds += _fit(estimator.set_params(n_estimators=trees), pixels, monitor.training_data.train.labels)
         monitor.measure(core_from_sklearn(estimator), trees, trees / recipe.trees, keep=True, seconds=seconds)
     return _fitted(estimator, seconds)
 
@@ -93,11 +93,11 @@ def _ladder(low: int, high: int, rungs: int) -> list[int]:
 
 
 def _pixels(monitor: Monitor, data: DataSet) -> Array:
-    return monitor.lesson.flat(data).astype(np.float64)
+    return monitor.training_data.flat(data).astype(np.float64)
 
 
 def _labels(monitor: Monitor, fewest: int) -> Array:
-    labels = monitor.lesson.train.labels
+    labels = monitor.training_data.train.labels
     _, counts = np.unique(labels, return_counts=True)
     if len(counts) < 2 or counts.min() < fewest:
         raise InputError(f"logistic regression needs two different digits, and at least {fewest} of each")

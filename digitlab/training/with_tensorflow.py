@@ -1,26 +1,12 @@
 """Learners in TensorFlow and Keras. Only a training process imports this: it takes seconds."""
 
-import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")  # take GPU memory as needed
-os.environ["KERAS_BACKEND"] = "tensorflow"
-
-# TensorFlow's C++ writes notices as it loads, whatever the log level, and only to descriptor 2.
-with Path(os.devnull).open("wb") as _nowhere, os.fdopen(os.dup(2), "wb") as _stderr:
-    os.dup2(_nowhere.fileno(), 2)
-    try:
-        import keras
-        import tensorflow as tf
-    finally:
-        os.dup2(_stderr.fileno(), 2)
-
 from digitlab.arrays import Array
-from digitlab.models.from_keras import network_from_keras
+from digitlab.importing.from_keras import network_from_keras
+from digitlab.importing.quiet_tensorflow import keras, tf
 from digitlab.models.network import Layer, Network, dense
 from digitlab.training.recipe import Recipe
 
@@ -43,9 +29,9 @@ class SoftmaxLearner:
                 loss = tf.reduce_mean(
                     tf.nn.softmax_cross_entropy_with_logits(tf.one_hot(labels[step], 10), logits)
                 )
-            weight_slope, bias_slope = tape.gradient(loss, (self.weights, self.bias))
-            self.weights.assign_sub(self.rate * weight_slope)
-            self.bias.assign_sub(self.rate * bias_slope)
+            weight_gradient, bias_gradient = tape.gradient(loss, (self.weights, self.bias))
+            self.weights.assign_sub(self.rate * weight_gradient)
+            self.bias.assign_sub(self.rate * bias_gradient)
 
     def network(self) -> Network:
         return Network((dense(self.weights.numpy(), self.bias.numpy(), "softmax"),))
@@ -86,10 +72,6 @@ class KerasLearner:
 
     def outputs(self, pixels: Array) -> Array:
         return tf.nn.softmax(self.model(pixels)).numpy()
-
-
-def load_keras_file(path: Path) -> Any:
-    return keras.saving.load_model(path, compile=False, safe_mode=True)
 
 
 def _layers_for(recipe: Recipe) -> list[keras.Layer]:

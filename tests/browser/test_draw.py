@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import digitlab
 from benchmarks.harness import PHONE, draw_with_mouse, on_pad, serving
-from digitlab.training.cookbook import SHIPPED
+from digitlab.training.presets import SHIPPED
 from tests.browser.conftest import draw_with_finger, reading_after, touch, visit
 from tests.drawings import DIGITS, HOUSE, number
 from tests.test_jobs import wait_until

@@ -1,0 +1,1 @@
+"""Files of digits as people save them: drawings, tables, arrays and archives."""

@@ -1,0 +1,144 @@
+"""Every labelled set that a page can show, under one interface, with a link to each digit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from digitlab.arrays import NOT_A_DIGIT, Array, Grey, Images
+from digitlab.data import collections
+from digitlab.data.dataset import DataSet
+from digitlab.data.grids import from_hex, to_hex
+from digitlab.data.handwriting.generate import generated
+from digitlab.data.shipped import common_test_set, shipped
+from digitlab.errors import InputError
+from digitlab.ink.sample import Sample
+
+PIXELS = "pixels"
+TEST_SETS = {28: "mnist-test", 8: "8x8-test"}
+TRAINING_SETS = {28: "mnist-train", 8: "8x8-train"}
+BUILT_IN: dict[str, tuple[str, Callable[[], DataSet]]] = {
+    "mnist-test": ("MNIST test set", lambda: shipped(28, "test")),
+    "mnist-train": ("MNIST training set", lambda: shipped(28, "train")),
+    "8x8-test": ("8×8 test set", lambda: shipped(8, "test")),
+    "8x8-train": ("8×8 training set", lambda: shipped(8, "train")),
+    "generated": ("Generated handwriting", lambda: generated(2000, 200, 28, seed=0)),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class DataView:
+    key: str
+    name: str
+    side: int  # of the pictures that are shown
+    labels: Array
+    ids: Array  # what a link calls each row
+    images: Callable[[int], Images]  # all rows, as a model of this side gets them
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def picture(self, row: int) -> Grey:
+        return self.images(self.side)[row]
+
+    def rows_labelled(self, label: int) -> Array:
+        """All rows, if the label is negative."""
+        return np.flatnonzero((self.labels == label) | (label < 0))
+
+    @cached_property
+    def class_means(self) -> dict[int, Grey]:
+        images = self.images(self.side)
+        return {label: images[self.labels == label].mean(axis=0) for label in np.unique(self.labels).tolist()}
+
+    def link(self, row: int) -> str:
+        return f"{self.key}.{self.ids[row]}"
+
+
+def label_name(label: int, other: str = "not a digit") -> str:
+    return other if label == NOT_A_DIGIT else str(label)
+
+
+def collection_names() -> dict[str, str]:
+    """The collections that have had drawings, by their view's key."""
+    if not collections.database().exists():
+        return {}
+    return {collection_key(each): each.name for each in collections.collections() if each.revision}
+
+
+def collection_key(collection: collections.Collection) -> str:
+    return f"collection-{collection.id}"
+
+
+def data_view(key: str, may_be_empty: bool = False) -> DataView:
+    if key in BUILT_IN:
+        return _built_in(key)
+    for collection in collections.collections():
+        if key == collection_key(collection):
+            found = _collected(collections.database(), collection)
+            if not len(found) and not may_be_empty:
+                raise InputError("This collection has no drawings yet.")
+            return found
+    raise InputError("That data set does not exist.")
+
+
+def link_to(picture: Grey) -> str:
+    """For a picture that is in no data set, such as a mean or a distortion: the link carries it."""
+    return f"{PIXELS}.{to_hex(picture)}"
+
+
+def follow(link: str) -> Sample:
+    """The digit that `DataView.link` or `link_to` named."""
+    key, _, number = link.rpartition(".")
+    if key == PIXELS:
+        return Sample(grid=from_hex(number))
+    found = data_view(key)
+    rows = np.flatnonzero(found.ids == (int(number) if number.isdecimal() and len(number) < 12 else -1))
+    if len(rows) and key in BUILT_IN:
+        return Sample(grid=found.picture(rows[0]), label=label_name(found.labels[rows[0]]))
+    for _, sample in collections.drawings(found.ids[rows].tolist()):
+        return sample
+    raise InputError("That digit does not exist.")
+
+
+@cache
+def _built_in(key: str) -> DataView:
+    name, load = BUILT_IN[key]
+    data = load()
+    own_side = data.images.shape[1]
+
+    @cache
+    def images(side: int) -> Images:
+        if key == TEST_SETS[28]:
+            return common_test_set(side).images
+        return (
+            data.images
+            if side == own_side
+            else np.array([Sample(grid=grid).input(side) for grid in data.images])
+        )
+
+    return DataView(key, name, own_side, data.labels, np.arange(len(data)), images)
+
+
+@lru_cache(4)
+def _collected(database: Path, collection: collections.Collection) -> DataView:
+    listed = dict(collections.listing(collection.id))
+    known = _inputs(database, collection.id)
+    for drawing, sample in collections.drawings([each for each in listed if each not in known]):
+        known[drawing] = {side: sample.input(side) for side in (28, 8)}
+    ids = [each for each in listed if each in known]
+    stacks = {
+        side: np.array([known[each][side] for each in ids], np.uint8).reshape(-1, side, side)
+        for side in (28, 8)
+    }
+    labels = np.array([listed[each] for each in ids], np.uint8)
+    return DataView(
+        collection_key(collection), collection.name, 28, labels, np.array(ids, int), stacks.__getitem__
+    )
+
+
+@lru_cache(4)
+def _inputs(_database: Path, _collection: int) -> dict[int, dict[int, Grey]]:
+    """A drawing never changes, so it is normalised once however its collection grows."""
+    return {}

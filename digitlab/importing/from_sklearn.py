@@ -1,0 +1,97 @@
+"""Copy a fitted scikit-learn estimator into plain arrays. scikit-learn is never imported."""
+
+from typing import Any
+
+import numpy as np
+
+from digitlab.arrays import Array
+from digitlab.errors import InputError
+from digitlab.models.forest import Forest
+from digitlab.models.model import ONE_HOT, Estimator
+from digitlab.models.network import Network, dense
+
+MLP_ACTIVATIONS = {"identity": "linear", "logistic": "sigmoid"}
+ABSENT = -1e4  # the bias of a digit that the estimator never saw
+
+
+def core_from_sklearn(estimator: Any) -> Estimator:
+    kind = type(estimator).__name__
+    if hasattr(estimator, "coefs_"):
+        names = [estimator.activation] * (len(estimator.coefs_) - 1) + [estimator.out_activation_]
+        parts = zip(estimator.coefs_, estimator.intercepts_, names, strict=True)
+        return Network(tuple(dense(w, b, MLP_ACTIVATIONS.get(name, name)) for w, b, name in parts))
+    if hasattr(estimator, "coef_") and not hasattr(estimator, "support_"):  # SVC votes between pairs
+        logistic = kind.startswith("LogisticRegression")
+        return linear_network(estimator.coef_, estimator.intercept_, _digits(estimator), logistic)
+    if kind.startswith(("RandomForest", "ExtraTree", "DecisionTree")) and hasattr(estimator, "n_outputs_"):
+        return _forest(getattr(estimator, "estimators_", [estimator]), _digits(estimator))
+    raise InputError(f"{kind}: expected a fitted linear model, forest or MLP")
+
+
+def sklearn_outputs(estimator: Any, pixels: Array) -> Array:
+    """The estimator's own answer, in the shape that the copy gives."""
+    digits = _digits(estimator)
+    if digits is None:
+        return estimator.predict(pixels).reshape(len(pixels), -1)
+    if hasattr(estimator, "coef_") and not type(estimator).__name__.startswith("LogisticRegression"):
+        return _for_ten_digits(estimator.decision_function(pixels).reshape(len(pixels), -1), digits, ABSENT)
+    return estimator.predict_proba(pixels) @ ONE_HOT[digits]
+
+
+def linear_network(coef: Array, intercept: Array, digits: Array | None, logistic: bool) -> Network:
+    weights = np.atleast_2d(coef).T  # (pixels, classes)
+    bias = np.broadcast_to(intercept, weights.shape[1:])
+    if digits is not None:
+        weights, bias = _for_ten_digits(weights, digits, 0), _for_ten_digits(bias, digits, ABSENT)
+    return Network((dense(weights, bias, "softmax" if logistic else "linear"),))
+
+
+def _for_ten_digits(columns: Array, digits: Array, absent: float) -> Array:
+    if len(digits) == 2:  # one column says "the second, not the first"
+        columns = columns * (0, 1)
+    return np.where(np.isin(range(10), digits), columns @ ONE_HOT[digits], absent)
+
+
+def _digits(estimator: Any) -> Array | None:
+    """A classifier's classes as numbers. Notebooks often have them as text."""
+    if not hasattr(estimator, "classes_"):
+        return None
+    try:
+        digits = np.asarray(estimator.classes_).astype(int)
+    except ValueError:
+        digits = np.array([-1])
+    if digits.ndim != 1 or not np.isin(digits, range(10)).all():
+        raise InputError("the estimator's classes must be the digits 0-9")
+    return digits
+
+
+def _forest(estimators: list[Any], digits: Array | None) -> Forest:
+    trees = [estimator.tree_ for estimator in estimators]
+    sizes = np.array([tree.node_count for tree in trees])
+    own_number = np.concatenate([np.arange(size) for size in sizes])
+
+    def joined(name: str) -> Array:
+        return np.concatenate([getattr(tree, name) for tree in trees])
+
+    leaf = joined("children_left") < 0
+    values = joined("value")[leaf].reshape(leaf.sum(), -1)
+    # Nearly every leaf is sure of one digit, so there are few distinct votes to store.
+    votes, which = np.unique(
+        values if digits is None else values @ ONE_HOT[digits], axis=0, return_inverse=True
+    )
+    vote = np.zeros(len(leaf), np.uint32)
+    vote[leaf] = which.ravel()
+    # Round each threshold down, so that single precision sorts every pixel as double did.
+    exact = joined("threshold")
+    threshold = exact.astype(np.float32)
+    threshold = np.where(threshold > exact, np.nextafter(threshold, np.float32(-np.inf)), threshold)
+    return Forest(
+        roots=np.cumsum(sizes) - sizes,
+        pixel=np.where(leaf, 0, joined("feature")).astype(np.uint16),
+        threshold=threshold,
+        left=np.where(leaf, 0, joined("children_left") - own_number).astype(np.int32),
+        right=np.where(leaf, 0, joined("children_right") - own_number).astype(np.int32),
+        vote=vote,
+        votes=votes.astype(np.float64),
+        importance=np.array([estimator.feature_importances_ for estimator in estimators], np.float32),
+    )

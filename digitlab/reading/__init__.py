@@ -1,0 +1,1 @@
+"""Ink in, answers out: segmentation, rejection, and every model's answer."""

@@ -1,0 +1,1 @@
+"""The queue of training and import jobs, and the process that runs them."""

@@ -1,0 +1,66 @@
+"""The pictures that a recipe learns from, and the ones it is checked against."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from digitlab.arrays import FULL_INK, Array
+from digitlab.data.dataset import DataSet
+from digitlab.data.handwriting.generate import generated
+from digitlab.data.shipped import NAMES, shipped
+from digitlab.errors import InputError
+from digitlab.ink.normalise import normalise
+from digitlab.ink.trace import trace_grid
+from digitlab.training.recipe import Recipe
+
+FEWEST_OWN = 10
+MOST_REPEATS = 20
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    name: str
+    train: DataSet
+    rows: Array  # one epoch's rows of `train`; scarce pictures appear more than once
+    originals: int  # the rows after these were generated or redrawn
+    held_out: DataSet
+    held_out_name: str
+    divisor: float
+
+    def flat(self, data: DataSet) -> Array:
+        """A row of scaled pixels for each picture: (n, side × side)."""
+        return data.images.reshape(len(data), -1).astype(np.float32) / np.float32(self.divisor)
+
+
+def prepare(recipe: Recipe, own: DataSet | None, divisor: float | None = None) -> TrainingData:
+    name, train = NAMES[recipe.side], shipped(recipe.side, "train")
+    held_out, held_out_name = shipped(recipe.side, "test"), "test"
+    if own is not None:
+        if len(own) < FEWEST_OWN:
+            raise InputError(f"training needs at least {FEWEST_OWN} labelled digits; found {len(own)}")
+        own = own[np.random.default_rng(recipe.seed).permutation(len(own))]
+        name, held_out_name = "own data", "held-out"
+        held_out, train = own[: len(own) // 5], own[len(own) // 5 :]
+    elif recipe.validation:
+        count = min(recipe.validation, len(train) // 5)
+        held_out, train = train[:count], train[count:]
+        held_out_name = "validation"
+    if recipe.examples:
+        train = train[: recipe.examples]
+
+    originals, rows = len(train), np.arange(len(train))
+    if recipe.generated or recipe.non_digits:
+        extra = generated(recipe.generated, recipe.non_digits, recipe.side, recipe.seed)
+        if recipe.generated:
+            extra += redrawn(shipped(28, "train")[recipe.validation :][: recipe.generated], recipe.side)
+        # Real handwriting is scarce, so it comes round more often than the generated kind.
+        repeats = min(max(1, 4 * recipe.generated // len(train)), MOST_REPEATS)
+        rows = np.r_[np.tile(rows, repeats), len(train) + np.arange(len(extra))]
+        name, train = f"{name} and generated", train + extra
+    divisor = divisor or (FULL_INK[recipe.side] if recipe.scale_pixels else 1)
+    return TrainingData(name, train, rows, originals, held_out, held_out_name, divisor)
+
+
+def redrawn(data: DataSet, side: int) -> DataSet:
+    """Each picture traced, then normalised as a drawing would be."""
+    return DataSet(np.stack([normalise(trace_grid(image), side) for image in data.images]), data.labels)

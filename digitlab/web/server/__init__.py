@@ -1,0 +1,1 @@
+"""Routes, access, the batching reader, and the owner of every cache and worker."""

@@ -1,0 +1,102 @@
+"""Starting the app: its routes, its reader, and the links that the terminal shows."""
+
+import asyncio
+import gc
+import importlib
+import inspect
+import os
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import cv2
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from streamlit.web.cli import main as streamlit_command
+from threadpoolctl import threadpool_limits
+
+from digitlab.errors import InputError
+from digitlab.models.catalogue import catalogue
+from digitlab.places import ROOT, home
+from digitlab.web.server import access
+from digitlab.web.server import routes as api
+from digitlab.web.server.guard import Guard
+from digitlab.web.server.reader import READER
+
+OPEN_BROWSER = "DIGITLAB_OPEN_BROWSER"
+MIDDLEWARE = [Middleware(Guard)]
+
+
+def routes() -> list[BaseRoute]:
+    base = f"{_base_path()}/api"
+    return [
+        WebSocketRoute(f"{base}/live", api.live),
+        Route(f"{base}/predict", api.predict, methods=["POST"]),
+        Route(f"{base}/ink", api.ink, methods=["POST"]),
+        Route(f"{base}/example", api.example),
+        Route(f"{base}/prompt", api.prompt, methods=["POST"]),
+        Route(f"{base}/drawings", api.contribute, methods=["POST"]),
+        Route(f"{base}/take-back", api.take_back, methods=["POST"]),
+        Route(f"{base}/sign-in", api.sign_in),
+    ]
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    # Small matrices gain nothing from threads, and the other core has pages to serve.
+    threadpool_limits(1)
+    cv2.setNumThreads(1)
+    threading.Thread(target=_warm_up, daemon=True).start()
+    reading = asyncio.create_task(READER.run())
+    _announce()
+    yield
+    reading.cancel()
+
+
+def launch(port: int | None, open_browser: bool, share: bool, hosts: tuple[str, ...]) -> None:
+    try:
+        access.key()
+    except OSError as error:
+        raise InputError(
+            f"cannot write to {home()}: {error.strerror}; set DIGITLAB_HOME to another folder"
+        ) from None
+    os.environ[access.HOSTS_VARIABLE] = ",".join({*access.named_hosts(), *hosts})
+    os.environ[OPEN_BROWSER] = "yes" if open_browser else ""
+    flags = [
+        f"--server.address={'0.0.0.0' if share else '127.0.0.1'}",
+        *([f"--server.port={port}"] if port else []),
+    ]
+    streamlit_command.main(["run", str(ROOT / "app.py"), *flags])
+
+
+def address(host: str) -> str:
+    return f"http://{host}:{st.get_option('server.port')}{_base_path()}"
+
+
+def _warm_up() -> None:
+    """While the browser is still loading Streamlit's scripts, do what the first page would wait for."""
+    try:
+        importlib.import_module("pandas")  # Streamlit imports it to send any component its data
+        importlib.import_module("PIL.Image")
+        inspect.stack()  # Streamlit's first element calls this, and the first call is the slow one
+        catalogue()
+        gc.freeze()  # what is loaded by now stays, and walking it would stall live answers
+    finally:
+        gc.enable()
+    gc.enable()
+
+
+def _base_path() -> str:
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+
+def _announce() -> None:
+    sign_in = f"{address('localhost')}/api/sign-in?key="
+    lines = [f"DigitLab is at {address('localhost')}", f"Sign in as the presenter: {sign_in}{access.key()}"]
+    if access.is_shared():
+        lines += [f"The class joins at {address(host)}/class" for host in access.network_addresses()[:1]]
+    print("", *lines, "", sep="\n  ", flush=True)
+    if os.environ.get(OPEN_BROWSER):
+        threading.Timer(0.1, webbrowser.open, [sign_in + access.new_ticket()]).start()

@@ -1,0 +1,67 @@
+"""What all charts share."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, wraps
+from typing import Any
+
+import altair as alt
+import streamlit as st
+
+from digitlab.models.model import Model
+from digitlab.spreadsheet import looks_like_formula
+from digitlab.web.ui.look import colour
+
+Spec = dict[str, Any]
+Rows = list[dict[str, Any]]
+DIGITS = list(range(10))
+GREY = "#8a94a3"  # visible on light and on dark
+
+alt.utils.schemapi.disable_debug_mode()  # it validates every object as it is made, at 100 ms a chart
+
+
+def design(build: Callable[..., Any]) -> Callable[..., Spec]:
+    """Build a chart without its data, once. The browser then swaps rows without rebuilding it."""
+
+    @lru_cache(64)
+    @wraps(build)
+    def cached(*arguments: Any) -> Spec:
+        chart = build(*arguments).configure_axis(
+            labelFontSize=13, titleFontSize=14, labelPadding=5, titlePadding=8
+        )
+        stacked = {
+            "bottom": {"direction": "vertical", "margin": 0, "offset": 6}
+        }  # two legends side by side overflow a phone
+        spec = chart.configure_legend(labelFontSize=13, titleFontSize=13, layout=stacked).to_dict(
+            validate=False
+        )
+        # The height is the plot's own, so that a long legend on a phone does not squeeze it.
+        return _without_data(spec) | {"autosize": {"type": "fit-x", "contains": "padding"}}
+
+    return cached
+
+
+def show(spec: Spec, rows: Rows, alt_text: str, **options: Any) -> Any:
+    safe = [row | {"model": _label(row["model"])} if "model" in row else row for row in rows]
+    return st.vega_lite_chart(safe, spec, alt=alt_text, width="stretch", **options)
+
+
+def by_model(models: Sequence[Model], legend: bool = True) -> alt.Color:
+    scale = alt.Scale(
+        domain=[_label(model.name) for model in models], range=[colour(model) for model in models]
+    )
+    return alt.Color("model:N", title="Model", scale=scale, legend=legend_below() if legend else None)
+
+
+def legend_below(columns: int | None = None, **options: Any) -> alt.Legend:
+    across = columns or alt.ExprRef("max(1, floor(width / 165))")
+    return alt.Legend(orient="bottom", title=None, columns=across, symbolOpacity=1, **options)
+
+
+def _label(name: str) -> str:
+    """A chart's toolbar saves its rows as CSV. An invisible first character keeps a name inert there."""
+    return f"\u2060{name}" if looks_like_formula(name) else name
+
+
+def _without_data(spec: Spec) -> Spec:
+    kept = {key: value for key, value in spec.items() if key not in ("data", "datasets")}
+    return kept | {"layer": [_without_data(layer) for layer in spec["layer"]]} if "layer" in spec else kept

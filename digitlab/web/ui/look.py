@@ -1,0 +1,166 @@
+"""What all pages share: the frame, model colours, headings, tables and safe text."""
+
+import re
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from digitlab.arrays import Array
+from digitlab.errors import InputError
+from digitlab.models.catalogue import catalogue
+from digitlab.models.model import Model, scores_from
+from digitlab.spreadsheet import csv_text
+
+BROWSER = Path(__file__).parents[1] / "browser"
+# Petroff's and Tol's palettes, which were designed for colour-blind readers.
+SHIPPED_COLOURS = (
+    "#3f90da",
+    "#ffa90e",
+    "#d1341a",
+    "#009e73",
+    "#9b4fd0",
+    "#a96b59",
+    "#e76300",
+    "#b9ac70",
+    "#56c4d0",
+    "#717581",
+    "#e377b8",
+)
+USER_COLOURS = ("#ee3377", "#999933", "#6c7ae0", "#44aa99", "#cc6677", "#aa4499", "#2f9e44", "#94a4a2")
+
+
+def show_page(page: Any) -> None:
+    st.set_page_config(f"{page.title} · DigitLab", str(BROWSER / "icon.svg"), layout="wide")
+    st.logo(str(BROWSER / "logo.svg"))
+    st.html(f"<style>{browser_text('page.css', 'pad.css', 'board.css')}</style>")
+    st.session_state["page_is_new"] = st.session_state.get("page_title") != page.title
+    st.session_state["page_title"] = page.title
+    with errors_shown():
+        page.run()
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """A message in place of what could not be done, and the page goes on."""
+    try:
+        yield
+    except InputError as error:
+        st.warning(plain(str(error)))
+
+
+@cache
+def browser_text(*names: str) -> str:
+    return "\n".join((BROWSER / name).read_text("utf-8") for name in names)
+
+
+def heading(title: str, what_to_look_for: str) -> None:
+    st.html(f'<div class="dl-heading"><h1>{escape(title)}</h1><p>{escape(what_to_look_for)}</p></div>')
+
+
+def say(text: str) -> None:
+    """A sentence that may hold a user's words: Markdown would turn them into links or pictures."""
+    st.html(f'<p class="dl-say">{escape(text)}</p>')
+
+
+def plain(text: str) -> str:
+    """For the places where Streamlit only takes Markdown."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+    return re.sub(
+        r"(?<=\w)(\\[.:@])(?=\S)(?!\d)", "\u2060\\1\u2060", escaped
+    )  # or it would be linked all the same
+
+
+def all_models() -> list[Model]:
+    """Every model that opens. The others get a short message."""
+    found = catalogue()
+    for problem in found.problems:
+        st.warning(plain(problem))
+    if not found.models:
+        raise InputError("No model can be opened. Install DigitLab again.")
+    return list(found.models.values())
+
+
+def on_phone() -> bool:
+    return "Mobi" in st.context.headers.get("User-Agent", "")
+
+
+def colour(model: Model) -> str:
+    if model.card.order is not None:
+        return SHIPPED_COLOURS[model.card.order % len(SHIPPED_COLOURS)]
+    return USER_COLOURS[zlib.crc32(model.id.encode()) % len(USER_COLOURS)]
+
+
+def model_label(model: Model) -> str:
+    return f'<span class="dl-model"><i style="background: {colour(model)}"></i>{escape(model.name)}</span>'
+
+
+def subheading(model: Model, note: str = "") -> str:
+    return f'<p class="dl-subheading">{model_label(model)} <small>{escape(note)}</small></p>'
+
+
+def table(
+    rows: Sequence[Mapping[str, Any]],
+    formats: Mapping[str, str | Callable[[Any], str]] | None = None,
+    download: str = "",
+) -> None:
+    """A plain HTML table, which paints at once and which screen readers can read."""
+
+    def cell(column: str, value: Any) -> str:
+        if isinstance(value, Model):
+            return f'<th scope="row">{model_label(value)}</th>'
+        form = (formats or {}).get(column, "")
+        text = "–" if value is None else form(value) if callable(form) else format(value, form)
+        return f"<td>{escape(text)}</td>"
+
+    if not rows:
+        return
+    head = "".join(f'<th scope="col">{escape(column)}</th>' for column in rows[0])
+    body = "".join(f"<tr>{''.join(cell(*item) for item in row.items())}</tr>" for row in rows)
+    st.html(
+        f'<div class="dl-table" tabindex="0"><table><thead><tr>{head}</tr></thead>'
+        f"<tbody>{body}</tbody></table></div>"
+    )
+    if download:
+        values = [
+            [value.name if isinstance(value, Model) else value for value in row.values()] for row in rows
+        ]
+        download_button(
+            "Download table",
+            lambda: csv_text([list(rows[0]), *values]).encode("utf-8-sig"),
+            f"{download}.csv",
+        )
+
+
+def download_button(label: str, content: Callable[[], bytes | str], name: str) -> None:
+    st.download_button(
+        label,
+        content,
+        name,
+        key=f"download-{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def locked(what: str) -> None:
+    st.info(
+        f"{what} If that is you, open the sign-in link that the terminal running DigitLab shows.", icon="🔒"
+    )
+
+
+def title(text: str) -> str:
+    return f'<p class="dl-subheading"><strong>{escape(text)}</strong></p>'
+
+
+def confidence(model: Model, outputs: Array) -> str:
+    """The number behind a model's answer, shown as the kind of number it is."""
+    if model.card.output == "probabilities":
+        return f"{scores_from(outputs[None]).max():.0%}"
+    return f"{outputs.max():.2f}"
