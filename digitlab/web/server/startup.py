@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue
 from digitlab.places import ROOT, home
-from digitlab.web.server import access
+from digitlab.web.server import access, contributions
 from digitlab.web.server import routes as api
 from digitlab.web.server.guard import Guard
 from digitlab.web.server.reader import READER
@@ -36,9 +36,9 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/predict", api.predict, methods=["POST"]),
         Route(f"{base}/ink", api.ink, methods=["POST"]),
         Route(f"{base}/example", api.example),
-        Route(f"{base}/prompt", api.prompt, methods=["POST"]),
-        Route(f"{base}/drawings", api.contribute, methods=["POST"]),
-        Route(f"{base}/take-back", api.take_back, methods=["POST"]),
+        Route(f"{base}/prompt", contributions.prompt, methods=["POST"]),
+        Route(f"{base}/drawings", contributions.contribute, methods=["POST"]),
+        Route(f"{base}/take-back", contributions.take_back, methods=["POST"]),
         Route(f"{base}/sign-in", api.sign_in),
     ]
 
