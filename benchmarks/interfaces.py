@@ -34,7 +34,7 @@ from benchmarks.harness import (
 )
 from digitlab.data import collections
 from digitlab.data.shipped import FOLDER, shipped
-from digitlab.models.catalogue import SHIPPED
+from digitlab.places import SHIPPED_MODELS
 
 MNIST_TEST = FOLDER / "mnist" / "t10k-images-idx3-ubyte.gz"
 
@@ -139,7 +139,7 @@ def one_at_a_time(folder: Path) -> None:
 def add_models(folder: Path) -> None:
     """Copies of the small MLP, which is the size that a class trains."""
     for n in range(100):
-        shutil.copytree(SHIPPED / "mlp-numpy", folder / "models" / f"user-{n}")
+        shutil.copytree(SHIPPED_MODELS / "mlp-numpy", folder / "models" / f"user-{n}")
     names = {f"user-{n}": f"User {n}" for n in range(100)}
     (folder / "preferences.json").write_bytes(orjson.dumps({"names": names}))
 

@@ -14,8 +14,9 @@ from digitlab.data.readers.files import read_source
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import check_strokes
-from digitlab.models.catalogue import claim, user_folder
 from digitlab.models.model import Model
+from digitlab.models.names import claim
+from digitlab.places import user_models
 from digitlab.reading.readings import Reading, choose_models, read_samples
 
 
@@ -37,7 +38,7 @@ def import_model(
     is_file = isinstance(source, str | os.PathLike)
     model_id, name = claim(name, Path(source).stem if is_file else type(source).__name__)
     return import_any(
-        Path(source) if is_file else source, user_folder() / model_id, name, activation, divisor
+        Path(source) if is_file else source, user_models() / model_id, name, activation, divisor
     )
 
 

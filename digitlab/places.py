@@ -10,6 +10,7 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the checkout's top level inside the package.
 ROOT = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.parent
 ARTIFACTS = ROOT / "artifacts"
+SHIPPED_MODELS = ARTIFACTS / "models"
 
 
 def home() -> Path:
@@ -18,6 +19,10 @@ def home() -> Path:
     if chosen:
         return Path(chosen).expanduser().absolute()
     return platformdirs.user_data_path("digitlab", appauthor=False)
+
+
+def user_models() -> Path:
+    return home() / "models"
 
 
 def write_whole(path: Path, content: bytes) -> None:

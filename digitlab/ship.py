@@ -12,10 +12,10 @@ from digitlab.analysis.inside import favourites
 from digitlab.analysis.maps import hidden_map, pixel_map
 from digitlab.analysis.robustness import robustness
 from digitlab.data.shipped import FOLDER, shipped
-from digitlab.models.catalogue import SHIPPED as SHIPPED_FOLDER
 from digitlab.models.catalogue import catalogue
-from digitlab.models.store import pack
-from digitlab.places import home, write_whole
+from digitlab.models.network import NETWORKS
+from digitlab.models.npz import pack
+from digitlab.places import SHIPPED_MODELS, home, write_whole
 from digitlab.training.presets import SHIPPED
 from digitlab.training.train import train
 from digitlab.training.training_data import redrawn
@@ -24,14 +24,14 @@ from digitlab.training.training_data import redrawn
 def write_data() -> None:
     digits = load_digits()
     small = {"images": digits.images.astype("uint8"), "labels": digits.target.astype("uint8")}
-    write_whole(FOLDER / "digits-8x8.npz", pack(small, squeeze=True))
+    write_whole(FOLDER / "digits-8x8.npz", pack(small, compress=True))
     common = {"images": redrawn(shipped(28, "test"), 8).images}
-    write_whole(FOLDER / "mnist-test-8x8.npz", pack(common, squeeze=True))
+    write_whole(FOLDER / "mnist-test-8x8.npz", pack(common, compress=True))
 
 
 def write_model(model_id: str) -> None:
     # The old model stays until the new one is whole.
-    fresh, place = SHIPPED_FOLDER / f".{model_id}", SHIPPED_FOLDER / model_id
+    fresh, place = SHIPPED_MODELS / f".{model_id}", SHIPPED_MODELS / model_id
     shutil.rmtree(fresh, ignore_errors=True)
     card = train(SHIPPED[model_id], fresh, order=list(SHIPPED).index(model_id)).card
     shutil.rmtree(place, ignore_errors=True)
@@ -48,7 +48,7 @@ def write_cache() -> None:
             pixel_map(side)
         for model in catalogue().models.values():
             robustness(model)
-            if model.has_hidden_layers:
+            if model.family is NETWORKS:
                 hidden_map(model)
                 favourites(model)
         shutil.copytree(home() / "cache", SHIPPED_CACHE)

@@ -4,6 +4,8 @@ from digitlab.analysis.evaluation import Evaluation, evaluate
 from digitlab.analysis.metrics import most_confused, per_digit, shares
 from digitlab.arrays import Array
 from digitlab.data.views import TEST_SETS, data_view
+from digitlab.models.network import LINEAR
+from digitlab.web.markup.labels import confidence
 from digitlab.web.ui import gallery, look, url
 from digitlab.web.ui.charts.confusion import matrix
 
@@ -14,7 +16,7 @@ look.heading("Confusion", "Everything off the diagonal is a mistake. Click a cel
 models = look.all_models()
 controls = st.container(horizontal=True)
 with controls:
-    model = url.model(models, default=next((each for each in models if each.is_linear), None))
+    model = url.model(models, default=next((each for each in models if each.family is LINEAR), None))
     rival = url.optional_model(models, "Beside", "beside")
     data = url.data_set(list(TEST_SETS.values()), first={"own": "The model's own test set"})
     scale = url.buttons("Show", "show", SCALES)
@@ -45,7 +47,7 @@ def show_cell(result: Evaluation, key: str, page: slice | None = None) -> None:
     rows = result.cell(*cell)
     st.html(look.subheading(result.model, f"read {len(rows):,} of the {cell[0]}s as {cell[1]}; surest first"))
     shown = rows[page or gallery.page_of(len(rows), PER_PAGE)]
-    gallery.digits(pictures, shown, key, lambda row: look.confidence(result.model, result.outputs[row]))
+    gallery.digits(pictures, shown, key, lambda row: confidence(result.model, result.outputs[row]))
 
 
 def show_figures(result: Evaluation) -> None:

@@ -2,6 +2,7 @@ import streamlit as st
 
 from digitlab.analysis.maps import PICTURES, hidden_map, pixel_map
 from digitlab.data.views import BUILT_IN, TEST_SETS, DataView, data_view, label_name
+from digitlab.models.network import NETWORKS
 from digitlab.web.markup.pictures import tiles_html
 from digitlab.web.ui import gallery, look, url
 
@@ -64,7 +65,7 @@ def maps() -> None:
 
     with st.container(horizontal=True):
         space = url.buttons("Placed by", "space", {"hidden": "Last hidden layer", "pixels": "Pixels"})
-        model = url.model([model for model in models if model.has_hidden_layers], "Network")
+        model = url.model([model for model in models if model.family is NETWORKS], "Network")
     pictures = data_view(TEST_SETS[model.side])
     with st.spinner("Laying out the map…"):
         places = pixel_map(model.side) if space == "pixels" else hidden_map(model)["places"]

@@ -1,8 +1,10 @@
 import streamlit as st
 
 from digitlab.analysis import weights
-from digitlab.models import store
+from digitlab.models.forest import TREES, Forest
 from digitlab.models.model import Model
+from digitlab.models.network import LINEAR, NETWORKS, Network
+from digitlab.models.npz import pack
 from digitlab.spreadsheet import csv_text
 from digitlab.web.markup.pictures import Tile, signed_legend, signed_url, tiles_html
 from digitlab.web.ui import gallery, look, templates, url
@@ -18,8 +20,8 @@ models = look.all_models()
 
 
 def downloads(model: Model) -> None:
-    look.download_button("Weights (.npz)", lambda: store.pack(model.estimator.arrays()), f"{model.id}.npz")
-    if model.is_linear:
+    look.download_button("Weights (.npz)", lambda: pack(model.estimator.arrays()), f"{model.id}.npz")
+    if model.family is LINEAR:
         look.download_button("CSV", lambda: csv_text(weights.linear_rows(model)), f"{model.id}.csv")
 
 
@@ -31,7 +33,7 @@ def linear() -> None:
         "A linear model lays each template over the picture and adds up the "
         "overlap. Its bias is under each digit."
     )
-    for model in (model for model in models if model.is_linear):
+    for model in (model for model in models if model.family is LINEAR):
         stage, moment = at_share_of_training(model, percent)
         with st.container(gap=None):
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -51,11 +53,11 @@ def choose(fitting: list[Model], name: str) -> tuple[Model, Model]:
 def networks() -> None:
     from digitlab.web.ui.charts.digits import histogram  # the other views need no charts
 
-    model, stage = choose([model for model in models if model.has_hidden_layers], "model")
+    model, stage = choose([model for model in models if model.family is NETWORKS], "model")
     left, middle, right = st.columns([4, 5, 4], gap="medium")
     with left:
         pictures = weights.first_layer_pictures(stage)
-        kind = "filters" if model.network.is_convolutional else "units"
+        kind = "filters" if model.as_kind(Network).is_convolutional else "units"
         st.html(look.title(f"The first layer's {len(pictures)} {kind}") + templates.legend())
         page = gallery.page_of(len(pictures), UNITS_PER_PAGE)
         st.html(templates.units(pictures[page], 68, page.start))
@@ -64,7 +66,7 @@ def networks() -> None:
     with right:
         layers = {
             n: weights.layer_name(n, layer)
-            for n, layer in enumerate(model.network.layers)
+            for n, layer in enumerate(model.as_kind(Network).layers)
             if layer.weights.ndim > 1
         }
         histogram(model, weights.histogram(stage, model, url.choice("Histogram of layer", "layer", layers)))
@@ -72,7 +74,7 @@ def networks() -> None:
 
 
 def forests() -> None:
-    model, stage = choose([model for model in models if model.is_forest], "forest")
+    model, stage = choose([model for model in models if model.family is TREES], "forest")
     left, right = st.columns([2, 3], gap="medium")
     with left:
         (importance,) = weights.first_layer_pictures(stage)
@@ -82,7 +84,7 @@ def forests() -> None:
         )
         st.html(signed_legend("", "more important", positive_only=True))
     with right:
-        tree = url.number("Tree", "tree", 1, len(model.forest.roots))
+        tree = url.number("Tree", "tree", 1, len(model.as_kind(Forest).roots))
         st.html(templates.tree(weights.tree_top(model, tree - 1, depth=3)))
         st.caption(f"The forest has {model.estimator.parameters:,} nodes in all.")
 

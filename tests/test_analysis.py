@@ -15,7 +15,8 @@ from digitlab.analysis.robustness import robustness
 from digitlab.data.shipped import average_digit, common_test_set, shipped
 from digitlab.data.views import TEST_SETS, data_view
 from digitlab.ink.distort import DISTORTIONS
-from digitlab.models import store
+from digitlab.models.network import Network
+from digitlab.models.npz import pack
 from digitlab.training.presets import SHIPPED
 
 LINEAR = ["softmax", "logistic", "linear", "logistic-8x8", "softmax-8x8"]
@@ -72,7 +73,9 @@ def test_occlusion_is_exact_for_a_linear_model(model_id):
     picture, side = shipped(model.side, "test").images[18], model.side
     templates = weights.first_layer_pictures(model)
     each_pixel = (
-        (picture.astype(float) - average_digit(side)) / model.card.divisor * (templates[3] - templates[9])
+        (picture.astype(float) - average_digit(side))
+        / model.card.scaling.divisor
+        * (templates[3] - templates[9])
     )
     exact = convolve2d(each_pixel, np.ones((PATCH[side],) * 2), "same")
     assert np.allclose(evidence(model, picture, 3, 9), exact, atol=1e-3)
@@ -88,7 +91,7 @@ def test_by_hand_and_the_snippet_end_in_the_models_own_outputs(model_id, tmp_pat
         assert np.allclose(work.exponentials / work.exponentials.sum(), model.outputs(picture), atol=1e-5)
 
     monkeypatch.chdir(tmp_path)
-    (tmp_path / f"{model_id}.npz").write_bytes(store.pack(model.estimator.arrays()))
+    (tmp_path / f"{model_id}.npz").write_bytes(pack(model.estimator.arrays()))
     code, names = inside.snippet(model, picture), {}
     exec(code, names)
     assert len(code.splitlines()) <= 10
@@ -106,7 +109,7 @@ def test_the_trees_votes_make_the_forests_answer():
 
 def test_a_units_favourite_digit_excites_it_most():
     model, images = load_model("mlp-numpy"), shipped(28, "test").images[: inside.SEARCHED]
-    first_layer = next(model.network.activations(model.scale(images)))
+    first_layer = next(model.as_kind(Network).activations(model.scale(images)))
     assert np.allclose(
         first_layer[inside.favourites(model)["0"][:, 0], range(50)], first_layer.max(axis=0), atol=1e-5
     )

@@ -32,7 +32,7 @@ X, TEST_X = TRAIN.images.reshape(-1, 64) / 16, TEST.images.reshape(-1, 64) / 16
 )
 def test_scikit_learn_models_answer_as_they_did(estimator):
     model = digitlab.import_model(estimator.fit(X, TRAIN.labels))
-    assert model.card.divisor == 16
+    assert model.card.scaling.divisor == 16
     assert np.array_equal(model.predict(TEST.images), np.rint(estimator.predict(TEST_X)).clip(0, 9))
 
 
@@ -141,4 +141,4 @@ def test_an_export_comes_back_whole(cli, tmp_path, model_id):
     original, copy = digitlab.load_model(model_id), digitlab.load_model("back-again")
     assert copy.card.test_accuracy == original.card.test_accuracy
     assert store.history(copy) == store.history(original)
-    assert list(store.through_training(copy)) == list(store.through_training(original))
+    assert list(store.checkpoints(copy)) == list(store.checkpoints(original))

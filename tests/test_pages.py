@@ -7,6 +7,8 @@ import digitlab
 from digitlab.data import collections
 from digitlab.ink.strokes import check_strokes
 from digitlab.models.catalogue import catalogue
+from digitlab.models.forest import TREES
+from digitlab.models.network import NETWORKS
 from digitlab.places import ROOT
 from tests.drawings import DIGITS
 from tests.test_models import own_copy
@@ -33,10 +35,10 @@ def views_of(model):
     yield "confusion", {"model": model.id, "beside": "softmax-8x8", "show": "columns"}
     yield "curves", {"models": model.id, "by": "seconds", "show": "accuracy"}
     yield "compare", {"view": "duel", "a": model.id, "data": "8x8-test"}
-    if model.has_hidden_layers:
+    if model.family is NETWORKS:
         yield "weights", {"view": "networks", "model": model.id}
         yield "data", {"view": "map", "model": model.id}
-    if model.is_forest:
+    if model.family is TREES:
         yield "weights", {"view": "forests", "forest": model.id, "moment": "0"}
 
 

@@ -9,7 +9,7 @@ import numpy as np
 if sys.argv[1] == "save":
     from digitlab import load_model
 
-    network = load_model("mlp").network
+    network = load_model("mlp").estimator
     layers = [keras.layers.Dense(len(layer.bias), layer.activation) for layer in network.layers]
     model = keras.Sequential([keras.Input((784,)), *layers])
     model.set_weights(list(network.arrays().values()))

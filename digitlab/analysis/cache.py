@@ -5,8 +5,10 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from digitlab.arrays import Array
+from digitlab.errors import InputError
 from digitlab.models import store
 from digitlab.models.model import Model
+from digitlab.models.npz import pack, unpack
 from digitlab.places import ARTIFACTS, home, write_whole
 
 SHIPPED_CACHE = ARTIFACTS / "cache"
@@ -18,7 +20,7 @@ def remembered(compute: Callable[[Model], Arrays]) -> Callable[[Model], Arrays]:
 
     @lru_cache(128)
     def recall(model: Model) -> Arrays:
-        name = f"{compute.__name__}-{store.fingerprint(model)}-{model.card.divisor:g}.npz"
+        name = f"{compute.__name__}-{store.fingerprint(model)}.npz"
         return on_disk(name, lambda: compute(model))
 
     return recall
@@ -26,9 +28,9 @@ def remembered(compute: Callable[[Model], Arrays]) -> Callable[[Model], Arrays]:
 
 def on_disk(name: str, compute: Callable[[], Arrays]) -> Arrays:
     for folder in (SHIPPED_CACHE, home() / "cache"):
-        with contextlib.suppress(*store.DAMAGE):
-            return store.unpack(folder / name)
+        with contextlib.suppress(InputError):
+            return unpack(folder / name)
     arrays = compute()
     with contextlib.suppress(OSError):  # a full disk only makes the next visit slow
-        write_whole(home() / "cache" / name, store.pack(arrays, squeeze=True))
+        write_whole(home() / "cache" / name, pack(arrays, compress=True))
     return arrays

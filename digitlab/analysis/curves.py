@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from digitlab.models import store
 from digitlab.models.history import History
 from digitlab.models.model import Model
+from digitlab.models.network import LINEAR
 
 Rows = list[dict[str, Any]]
 AXES = {
@@ -69,7 +70,7 @@ def seed_band(model: Model, measure: str, split: str) -> Rows:
 
 def optimiser_rivals(models: Sequence[Model]) -> tuple[Model, Model] | None:
     """A linear model fitted by a solver, and one of the same form and data fitted from many seeds."""
-    linear = [model for model in models if model.is_linear and model.card.output == "probabilities"]
+    linear = [model for model in models if model.family is LINEAR and model.card.output == "probabilities"]
     pairs = (
         (solved, stepped)
         for stepped in linear

@@ -10,6 +10,7 @@ import numpy as np
 from digitlab.analysis.metrics import confusion, wilson_interval
 from digitlab.arrays import Array
 from digitlab.data.collections import database
+from digitlab.data.dataset import picture_hashes
 from digitlab.data.views import BUILT_IN, TEST_SETS, DataView
 from digitlab.models import store
 from digitlab.models.model import Model, scores_from
@@ -32,6 +33,14 @@ class Evaluation:
     @property
     def right(self) -> Array:
         return self.answers == self.view.labels
+
+    @cached_property
+    def unseen(self) -> Array:
+        """For each row, whether it is new to the model, which may have been trained on a user's pictures."""
+        learned = store.results(self.model).learned
+        if not len(learned):
+            return np.ones(len(self.view), bool)
+        return ~np.isin(picture_hashes(self.view.images(self.model.side)), learned)
 
     @property
     def accuracy(self) -> float:
@@ -70,7 +79,7 @@ def hardest(evaluations: Sequence[Evaluation], how_many: int) -> list[tuple[int,
 @lru_cache(256)
 def _on_built_in(model: Model, view: DataView) -> Evaluation:
     stored = {TEST_SETS[28]: "common", TEST_SETS[model.side]: "test"}.get(view.key)
-    outputs = store.results(model)[stored] if stored else model.outputs(view.images(model.side))
+    outputs = getattr(store.results(model), stored) if stored else model.outputs(view.images(model.side))
     return Evaluation(model, view, outputs)
 
 

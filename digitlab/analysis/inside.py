@@ -9,7 +9,9 @@ from digitlab.analysis.weights import first_layer_pictures, leaf_answer
 from digitlab.arrays import Array, Grey
 from digitlab.data.grids import to_hex
 from digitlab.data.shipped import shipped
+from digitlab.models.forest import Forest
 from digitlab.models.model import Model
+from digitlab.models.network import Network
 
 SEARCHED = 2000  # test digits
 FAVOURITES = 10
@@ -32,10 +34,10 @@ class TreePath(NamedTuple):
 def by_hand(model: Model, picture: Grey) -> ByHand:
     pixels = model.scale(picture)
     products = first_layer_pictures(model) * pixels
-    logits = model.network.logits(pixels)[0].astype(np.float64)
+    logits = model.as_kind(Network).logits(pixels)[0].astype(np.float64)
     # Taking the same from every logit changes no probability, and keeps exp in range.
     exponentials = np.exp(logits - (logits.max() if abs(logits.max()) > 500 else 0))
-    bias = model.network.layers[0].bias
+    bias = model.as_kind(Network).layers[0].bias
     return ByHand(products, products.sum(axis=(1, 2)), bias, logits, exponentials, model.outputs(picture)[0])
 
 
@@ -49,15 +51,15 @@ def snippet(model: Model, picture: Grey) -> str:
 
 stored = np.load("{model.id}.npz")
 W, b = stored["W1"], stored["b1"]
-pixels = np.frombuffer(bytes.fromhex("{pixels}"), np.uint8)
-x = pixels / {model.card.divisor:g}
+pixels = np.frombuffer(bytes.fromhex("{pixels}"), np.uint8).reshape({model.side}, -1).astype(float)
+x = ({model.card.scaling.formula()}).ravel()
 sums = x @ W + b
 {finish}
 print(result.round(4))"""
 
 
 def activations(model: Model, picture: Grey) -> list[Array]:
-    return [output[0] for output in model.network.activations(model.scale(picture))]
+    return [output[0] for output in model.as_kind(Network).activations(model.scale(picture))]
 
 
 def strength(output: Array) -> Array:
@@ -70,7 +72,7 @@ def favourites(model: Model) -> dict[str, Array]:
     """For each layer, the test digits that excite each unit most: (units, FAVOURITES)."""
 
     def strengths(pixels: Array) -> Array:
-        return np.hstack([strength(output) for output in model.network.activations(pixels)])
+        return np.hstack([strength(output) for output in model.as_kind(Network).activations(pixels)])
 
     images = shipped(model.side, "test").images[:SEARCHED]
     best = np.argsort(-model.in_batches(strengths, images), axis=0)[:FAVOURITES].T.astype(np.uint16)
@@ -79,7 +81,7 @@ def favourites(model: Model) -> dict[str, Array]:
 
 
 def tree_paths(model: Model, picture: Grey) -> list[TreePath]:
-    forest = model.forest
+    forest = model.as_kind(Forest)
     paths = []
     for visited in np.concatenate(list(forest.walk(model.scale(picture)))).T:
         nodes = np.unique(visited)  # in order, since children come after their parents

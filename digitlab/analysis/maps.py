@@ -22,7 +22,7 @@ def pixel_map(side: int) -> Array:
 @remembered
 def hidden_map(model: Model) -> dict[str, Array]:
     """The same digits as the network's last hidden layer has them."""
-    hidden = Network(model.network.layers[:-1])
+    hidden = Network(model.as_kind(Network).layers[:-1])
     return _flatten(model.in_batches(hidden, shipped(model.side, "test").images[:PICTURES]))
 
 

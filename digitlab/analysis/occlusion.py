@@ -9,7 +9,6 @@ from digitlab.arrays import Array, Grey, Images
 from digitlab.data.shipped import average_digit, shipped
 from digitlab.ink.sample import Sample
 from digitlab.models.model import Model
-from digitlab.models.network import Network
 
 PATCH = {28: 3, 8: 1}
 
@@ -17,9 +16,7 @@ PATCH = {28: 3, 8: 1}
 def preference(model: Model, images: Images, this: int, that: int) -> Array:
     """How far the model leans to `this` over `that`, in its own units."""
     # Logits, since a probability near 0 or 1 hides every change.
-    outputs = model.in_batches(
-        model.estimator.logits if isinstance(model.estimator, Network) else model.estimator, images
-    )
+    outputs = model.in_batches(model.estimator.logits, images)
     if model.card.output == "value":
         return np.abs(outputs[:, 0] - that) - np.abs(outputs[:, 0] - this)
     return outputs[:, this] - outputs[:, that]

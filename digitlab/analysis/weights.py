@@ -7,18 +7,13 @@ import numpy as np
 from digitlab.arrays import Array
 from digitlab.models.forest import Forest
 from digitlab.models.model import Model
-from digitlab.models.network import Layer
+from digitlab.models.network import Layer, Network
 
 
 def first_layer_pictures(model: Model) -> Array:
-    """Each first-layer unit's weights as a picture. For a forest, one map of pixel importance."""
-    if isinstance(model.estimator, Forest):
-        return model.estimator.importance.mean(axis=0).reshape(1, model.side, model.side)
-    layer = next(layer for layer in model.estimator.layers if layer.weights.ndim > 1)
-    if layer.kind == "convolution":
-        return layer.weights[:, :, 0].transpose(2, 0, 1)
-    side = round(len(layer.weights) ** 0.5)
-    return layer.weights.T.reshape(-1, side, side)
+    """What a model has learned about the pixels, as pictures. Some kinds have none."""
+    pictures = model.estimator.weight_pictures(model.side)
+    return np.empty((0, model.side, model.side)) if pictures is None else pictures
 
 
 def unit_weights(layer: Layer, unit: int) -> Array:
@@ -51,7 +46,7 @@ def colour_limit(values: Array) -> float:
 
 
 def layer_table(model: Model) -> list[dict[str, Any]]:
-    outputs = model.network.activations(np.zeros((1, model.side, model.side), np.float32))
+    outputs = model.as_kind(Network).activations(np.zeros((1, model.side, model.side), np.float32))
     return [
         {
             "Layer": layer_name(n, layer),
@@ -60,7 +55,7 @@ def layer_table(model: Model) -> list[dict[str, Any]]:
             "Activation": layer.activation,
             "Parameters": layer.weights.size + layer.bias.size,
         }
-        for n, (layer, output) in enumerate(zip(model.network.layers, outputs, strict=True))
+        for n, (layer, output) in enumerate(zip(model.as_kind(Network).layers, outputs, strict=True))
     ]
 
 
@@ -70,7 +65,7 @@ def layer_name(index: int, layer: Layer) -> str:
 
 def histogram(model: Model, final: Model, layer: int) -> list[dict[str, Any]]:
     """One layer's weights, in bins set by the finished model so that a slider shows them spread."""
-    now, finished = (each.network.layers[layer].weights.ravel() for each in (model, final))
+    now, finished = (each.as_kind(Network).layers[layer].weights.ravel() for each in (model, final))
     limit = 1.5 * colour_limit(finished[:: len(finished) // 20_000 | 1])
     counts, edges = np.histogram(now.clip(-limit, limit), 41, (-limit, limit))
     bins = zip(edges[:-1].tolist(), edges[1:].tolist(), counts.tolist(), strict=True)
@@ -79,7 +74,7 @@ def histogram(model: Model, final: Model, layer: int) -> list[dict[str, Any]]:
 
 def tree_top(model: Model, tree: int, depth: int) -> dict[str, Any]:
     """The first questions of one tree, nested."""
-    forest = model.forest
+    forest = model.as_kind(Forest)
 
     def describe(node: int, levels: int) -> dict[str, Any]:
         if not forest.left[node]:
@@ -88,7 +83,7 @@ def tree_top(model: Model, tree: int, depth: int) -> dict[str, Any]:
         question = {
             "row": row,
             "column": column,
-            "threshold": float(forest.threshold[node]) * model.card.divisor,
+            "threshold": float(model.card.scaling.undo(forest.threshold[node])),
         }
         steps = (forest.left[node], forest.right[node]) if levels > 1 else ()
         return question | {"children": [describe(node + int(step), levels - 1) for step in steps]}
@@ -102,6 +97,6 @@ def leaf_answer(vote: Array) -> str:
 
 def linear_rows(model: Model) -> list[list[Any]]:
     """A linear model as a table: a row for each output, with its bias and then its pixels."""
-    (layer,) = model.network.layers
+    (layer,) = model.as_kind(Network).layers
     header = ["digit", "bias", *(f"pixel{n}" for n in range(model.side**2))]
     return [header, *([n, float(bias), *layer.weights[:, n].tolist()] for n, bias in enumerate(layer.bias))]

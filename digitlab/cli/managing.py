@@ -10,8 +10,10 @@ import click
 from digitlab import api
 from digitlab.cli.output import json_flag, write_columns, write_json
 from digitlab.errors import InputError
-from digitlab.models.catalogue import catalogue, claim, is_shipped, load_model, user_folder
+from digitlab.models.catalogue import catalogue, is_shipped, load_model
 from digitlab.models.model import Model
+from digitlab.models.names import claim
+from digitlab.places import user_models
 from digitlab.training.presets import RECIPES, Preset
 from digitlab.training.recipe import SETTINGS, Recipe, read_recipe_file
 
@@ -85,7 +87,7 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
                 bar.set_postfix_str(f"{last['split']} {last['accuracy']:.1%}", refresh=False)
             bar.update(progress.done - bar.n)
 
-        model = run(entry, user_folder() / model_id, report)
+        model = run(entry, user_models() / model_id, report)
     _announce(model, as_json)
 
 

@@ -34,3 +34,10 @@ class DataSet:
         digest = hashlib.sha256(np.ascontiguousarray(self.images).data)
         digest.update(self.labels.astype(np.uint8).tobytes())
         return digest.hexdigest()
+
+
+def picture_hashes(images: Images) -> Array:
+    """A 64-bit number for each picture, by which a model can be asked whether it learned from it."""
+    pixels = np.rint(images).astype(np.uint8) if images.dtype != np.uint8 else images
+    digests = b"".join(hashlib.blake2b(picture.tobytes(), digest_size=8).digest() for picture in pixels)
+    return np.frombuffer(digests, "<u8")

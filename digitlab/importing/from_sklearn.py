@@ -6,8 +6,9 @@ import numpy as np
 
 from digitlab.arrays import Array
 from digitlab.errors import InputError
+from digitlab.models.estimator import Estimator
 from digitlab.models.forest import Forest
-from digitlab.models.model import ONE_HOT, Estimator
+from digitlab.models.model import ONE_HOT
 from digitlab.models.network import Network, dense
 
 MLP_ACTIVATIONS = {"identity": "linear", "logistic": "sigmoid"}

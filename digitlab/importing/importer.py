@@ -3,12 +3,14 @@
 import io
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 import orjson
 
@@ -18,11 +20,13 @@ from digitlab.data.shipped import shipped
 from digitlab.errors import InputError, TooLargeError
 from digitlab.importing.from_keras import check_supported, network_from_keras
 from digitlab.importing.from_sklearn import core_from_sklearn, sklearn_outputs
-from digitlab.models import store
+from digitlab.models import npz, store
+from digitlab.models.estimator import Estimator
 from digitlab.models.history import History
-from digitlab.models.model import ONE_HOT, Card, Estimator, Model, Output
+from digitlab.models.model import ONE_HOT, Card, Model, Output
 from digitlab.models.network import Network, dense, softmax
 from digitlab.models.publish import publish
+from digitlab.models.scaling import Scaling
 
 HIDDEN_ACTIVATIONS = ("sigmoid", "relu", "tanh", "linear")
 PICKLE_ADVICE = """a pickle can run code, so DigitLab never opens one. If you trust it, convert it in Python:
@@ -53,7 +57,7 @@ def import_any(
             if "model.json" in members:
                 return _import_export(source, destination, name)
             if "config.json" not in members:
-                networks = _networks_from_arrays(store.unpack(source), activation)
+                networks = _networks_from_arrays(npz.unpack(source), activation)
                 return adopt(networks, (len(networks[0].layers[0].weights),), "numpy", None)
             source = _load_keras(source)
         if hasattr(source, "layers"):
@@ -70,7 +74,16 @@ def import_any(
         return adopt([core], (source.n_features_in_,), "scikit-learn", partial(sklearn_outputs, source))
     except InputError:
         raise
-    except store.DAMAGE as error:
+    except (
+        OSError,
+        EOFError,
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
         cause = str(error).partition("\n")[0][:200] or "it is damaged"
         raise InputError(f"this model cannot be read: {cause}") from error
 
@@ -82,7 +95,7 @@ def _members(path: Path) -> list[str]:
     if not zipfile.is_zipfile(path):
         raise InputError(f"{path.name}: expected a .digitlab, .npz or .keras file")
     with zipfile.ZipFile(path) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > store.MAX_UNPACKED_BYTES:
+        if sum(entry.file_size for entry in archive.infolist()) > npz.MAX_UNPACKED_BYTES:
             raise TooLargeError(f"{path.name} unpacks to more than the limit of 1 GB")
         return archive.namelist()
 
@@ -92,11 +105,16 @@ def _import_export(path: Path, destination: Path, name: str) -> Model:
         folder = Path(scratch, destination.name)
         archive.extractall(folder, store.FILES)
         model = store.read(folder)
-        original = store.results(model)["test"]
-        snapshots = [stage.estimator for stage in store.through_training(model).values()]
-        model = replace(model, card=replace(model.card, name=name, order=None))
+        original = store.results(model).test
+        snapshots = [stage.estimator for stage in store.checkpoints(model).values()]
+        model = replace(model, card=msgspec.structs.replace(model.card, name=name, order=None))
         return publish(
-            model, lambda rows: original[: len(rows)], destination, store.history(model), snapshots
+            model,
+            lambda rows: original[: len(rows)],
+            destination,
+            store.history(model),
+            snapshots,
+            store.results(model).learned,
         )
 
 
@@ -164,7 +182,14 @@ def _adopt(
     readings = [
         Model(
             destination.name,
-            Card(name, side, scale, output, framework, f"Imported. Its pixels are divided by {scale:g}."),
+            Card(
+                name,
+                side,
+                Scaling(scale),
+                output,
+                framework,
+                f"Imported. Its pixels are divided by {scale:g}.",
+            ),
             core,
         )
         for core in cores

@@ -1,73 +1,101 @@
 """Which models there are: the shipped ones, and the user's with the names they gave them."""
 
-import re
-import shutil
 import threading
 import time
-import unicodedata
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
-import orjson
+import msgspec
 
 from digitlab.errors import InputError
-from digitlab.models import store
+from digitlab.models import preferences, store
 from digitlab.models.model import Model
-from digitlab.places import ARTIFACTS, home, write_whole
+from digitlab.places import SHIPPED_MODELS, home, user_models
 
-SHIPPED = ARTIFACTS / "models"
-MAX_NAME = 60
-WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+RECHECK_SECONDS = 2  # to notice changes inside a folder, and those that a coarse file clock hides
+CLOCK_STEP_NS = 20_000_000  # two changes this close together may get the same time stamp
 
-_opened: dict[tuple[Path, int, str | None], Model] = {}
-_lock = threading.RLock()
+Stamp = tuple[int, int, int] | None
 
 
-@dataclass
-class Preferences:
-    """Kept apart from the model folders, which never change."""
-
-    names: dict[str, str] = field(default_factory=dict)
-    hidden: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Catalogue:
-    models: dict[str, Model]
-    hidden: list[str]
-    problems: list[str]
+    """The models at one moment. It never changes, so any thread may read it."""
 
-    @property
+    models: dict[str, Model]  # in board order
+    hidden: list[str]
+    damaged: dict[str, str]  # why each of the others cannot be opened
+    preferences_problem: str | None = None
+
+    @cached_property
     def on_board(self) -> list[Model]:
         return [model for model in self.models.values() if model.id not in self.hidden]
 
+    @property
+    def problems(self) -> list[str]:
+        return [*self.damaged.values(), *filter(None, [self.preferences_problem])]
 
-def user_folder() -> Path:
-    return home() / "models"
+
+class _Loader:
+    """Reads each folder once, however often the catalogue is asked for."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._opened: dict[Path, tuple[list[Stamp], Model | str]] = {}
+        self._latest = Catalogue({}, [], {})
+        self._seen: tuple[Path, Stamp, Stamp] | None = None
+        self._expires = 0.0
+
+    def catalogue(self) -> Catalogue:
+        with self._lock:
+            stamps = _stamp(user_models()), _stamp(preferences.path())
+            seen = home(), *stamps
+            if seen != self._seen or time.monotonic() > self._expires:
+                now = time.time_ns()
+                settled = all(stamp is None or abs(now - stamp[0]) > CLOCK_STEP_NS for stamp in stamps)
+                self._latest = self._scan()
+                self._seen, self._expires = seen, time.monotonic() + RECHECK_SECONDS * settled
+            return self._latest
+
+    def open(self, folder: Path) -> Model | str:
+        """The model as it is stored, or why it cannot be opened."""
+        stamps = [_stamp(folder / name) for name in store.FILES]
+        known_stamps, opened = self._opened.get(folder, (None, ""))
+        if stamps != known_stamps:
+            try:
+                opened = store.read(folder)
+            except InputError as error:
+                opened = str(error)
+            self._opened[folder] = stamps, opened
+        return opened
+
+    def _scan(self) -> Catalogue:
+        chosen, problem = _preferences()
+        known = folders()
+        opened = {model_id: self.open(folder) for model_id, folder in known.items()}
+        self._opened = {folder: self._opened[folder] for folder in known.values()}
+        stored = [replace(each, id=key) for key, each in opened.items() if isinstance(each, Model)]
+        models = {model.id: self._same_as_before(model) for model in _named_and_placed(stored, chosen)}
+        hidden = [key for key, folder in known.items() if preferences.key_of(folder) in chosen.hidden]
+        damaged = {key: each for key, each in opened.items() if isinstance(each, str)}
+        return Catalogue(models, hidden, damaged, problem)
+
+    def _same_as_before(self, model: Model) -> Model:
+        """Caches know a model by its identity, so one that has not changed stays the same object."""
+        old = self._latest.models.get(model.id)
+        if old and (old.estimator, old.name, old.place) == (model.estimator, model.name, model.place):
+            return old
+        return model
 
 
-def folders() -> dict[str, Path]:
-    found = [path for place in (user_folder(), SHIPPED) for path in sorted(place.glob("[!.]*/"))]
-    return {path.name: path for path in found if path.is_dir()}
+_loader = _Loader()
 
 
 def catalogue() -> Catalogue:
-    """Every model that opens, in board order, and a sentence for each that does not."""
-    preferences, models, problems = _preferences(), [], []
-    for folder in folders().values():
-        try:
-            models.append(_open(folder, preferences))
-        except InputError as error:
-            problems.append(str(error))
-    with _lock:
-        for key in [key for key, model in _opened.items() if model not in models]:
-            del _opened[key]
-    models.sort(key=lambda model: (not is_shipped(model), model.card.order or 0, model.card.created))
-    return Catalogue({model.id: model for model in models}, preferences.hidden, problems)
+    """Every model that opens, and a sentence for each that does not. It may have to load some first."""
+    return _loader.catalogue()
 
 
 def load_model(model_id: str) -> Model:
@@ -75,114 +103,64 @@ def load_model(model_id: str) -> Model:
     known = folders()
     if model_id not in known:
         raise InputError(f"there is no model “{model_id}”; choose from {', '.join(known)}")
-    return _open(known[model_id], _preferences())
+    model = _loader.open(known[model_id])
+    if isinstance(model, str):
+        raise InputError(model)
+    name = _preferences()[0].names.get(preferences.key_of(model.folder), model.name)
+    if (model_id, name) == (model.id, model.name):
+        return model
+    return replace(model, id=model_id, card=msgspec.structs.replace(model.card, name=name))
+
+
+def folders() -> dict[str, Path]:
+    """Each model's folder by its id, which is the folder's name unless a shipped model has taken that."""
+    shipped, own = ([path for path in sorted(place.glob("[!.]*/")) if path.is_dir()] for place in _places())
+    found = {folder.name: folder for folder in shipped}
+    own_names = {folder.name for folder in own}
+    for folder in own:
+        model_id = folder.name
+        while model_id in found or (model_id != folder.name and model_id in own_names):
+            model_id += "-own"
+        found[model_id] = folder
+    return found
 
 
 def is_shipped(model: Model) -> bool:
-    return model.folder.parent == SHIPPED
+    return model.folder.parent == SHIPPED_MODELS
 
 
-def slug(name: str) -> str:
-    """A name made safe for a folder and a link, on any system."""
-    plain = unicodedata.normalize("NFKD", name.replace("×", "x")).encode("ascii", "ignore").decode()
-    words = "-".join(re.findall(r"[a-z0-9]+", plain.lower()))[:MAX_NAME].strip("-")
-    return f"{words}-model" if WINDOWS_DEVICES.fullmatch(words) else words
+def _places() -> tuple[Path, Path]:
+    return SHIPPED_MODELS, user_models()
 
 
-def claim(name: str | None, stem: str, reserved: tuple[str, ...] = ()) -> tuple[str, str]:
-    """The id and name for a new model. Without a name it gets the first free `stem-N`."""
-    taken = {*folders(), *reserved}
-
-    def free(stem: str) -> str:
-        ids = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
-        return next(candidate for candidate in ids if candidate not in taken)
-
-    if name is None:
-        plain = slug(stem) or "model"
-        model_id = free(plain)
-        is_title = " " in stem  # "Unscaled pixels" stays readable, as "Unscaled pixels 2"
-        return model_id, stem[:MAX_NAME] + model_id.removeprefix(plain).replace(
-            "-", " "
-        ) if is_title else model_id
-    name = _free_name(name)
-    if slug(name) in taken:
-        raise InputError(f"the name “{name}” is taken; choose another")
-    return slug(name) or free("model"), name
-
-
-@contextmanager
-def new_folder(destination: Path) -> Iterator[Path]:
-    """A hidden folder to fill. It takes its real name in one step, or not at all."""
-    draft = destination.with_name(f".draft-{uuid.uuid4().hex}")
+def _preferences() -> tuple[preferences.Preferences, str | None]:
     try:
-        draft.mkdir(parents=True)
-        for left_by_a_crash in destination.parent.glob(".draft-*"):
-            if time.time() - left_by_a_crash.stat().st_mtime > 3600:
-                shutil.rmtree(left_by_a_crash, ignore_errors=True)
-        yield draft
-        if destination.exists():
-            raise InputError(f"the name “{destination.name}” is taken; choose another")
-        draft.rename(destination)
-    except OSError as error:
-        raise InputError(f"the model could not be saved: {error.strerror}") from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        return preferences.read(), None
+    except InputError as error:  # no preference is worth losing the models for
+        return preferences.Preferences(), str(error)
 
 
-def rename(model: Model, name: str) -> None:
-    with _editing() as preferences:
-        preferences.names[model.id] = _free_name(name, model.id)
+def _named_and_placed(models: list[Model], chosen: preferences.Preferences) -> list[Model]:
+    """In board order, each with a name of its own. Where two share one, the user's older model keeps it."""
+    shipped = sorted(filter(is_shipped, models), key=lambda model: model.card.order or 0)
+    own = sorted((model for model in models if not is_shipped(model)), key=lambda model: model.card.created)
+    taken: set[str] = set()
+
+    def finish(model: Model, place: int) -> Model:
+        wanted = name = chosen.names.get(preferences.key_of(model.folder), model.name)
+        numbers = count(2)
+        while name.casefold() in taken:
+            name = f"{wanted} ({next(numbers)})"
+        taken.add(name.casefold())
+        return replace(model, card=msgspec.structs.replace(model.card, name=name), place=place)
+
+    own = [finish(model, place) for place, model in enumerate(own)]
+    return [finish(model, model.card.order or 0) for model in shipped] + own
 
 
-def set_hidden(model: Model, hidden: bool) -> None:
-    with _editing() as preferences:
-        others = [model_id for model_id in preferences.hidden if model_id != model.id]
-        preferences.hidden = [*others, model.id] if hidden else others
-
-
-def delete(model: Model) -> None:
-    if is_shipped(model):
-        raise InputError("a shipped model can be hidden, but not deleted")
-    doomed = model.folder.rename(model.folder.with_name(f".draft-{uuid.uuid4().hex}"))
-    shutil.rmtree(doomed, ignore_errors=True)
-    set_hidden(model, False)
-    with _editing() as preferences:
-        preferences.names.pop(model.id, None)
-
-
-def _free_name(name: str, owner: str | None = None) -> str:
-    name = " ".join(name.split())
-    if not 0 < len(name) <= MAX_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
-        raise InputError(f"a name needs 1 to {MAX_NAME} printable characters")
-    others = (model for model in catalogue().models.values() if model.id != owner)
-    if any(model.name.casefold() == name.casefold() for model in others):
-        raise InputError(f"the name “{name}” is taken; choose another")
-    return name
-
-
-def _open(folder: Path, preferences: Preferences) -> Model:
-    name = preferences.names.get(folder.name)
+def _stamp(path: Path) -> Stamp:
     try:
-        key = folder, folder.stat().st_mtime_ns, name
-    except FileNotFoundError:
-        raise InputError(f"The model “{folder.name}” has just been deleted.") from None
-    with _lock:
-        if key not in _opened:
-            model = store.read(folder)
-            _opened[key] = replace(model, card=replace(model.card, name=name or model.name))
-        return _opened[key]
-
-
-def _preferences() -> Preferences:
-    try:
-        return Preferences(**orjson.loads((home() / "preferences.json").read_bytes()))
-    except (OSError, ValueError, TypeError):  # no preference is worth losing the models for
-        return Preferences()
-
-
-@contextmanager
-def _editing() -> Iterator[Preferences]:
-    with _lock:
-        preferences = _preferences()
-        yield preferences
-        write_whole(home() / "preferences.json", orjson.dumps(preferences))
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

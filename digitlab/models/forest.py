@@ -3,14 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
 from digitlab.arrays import Array
+from digitlab.errors import InputError
+from digitlab.models.estimator import Arrays, Estimator, Family
+
+TREES = Family("forests", "Trees and forests")
 
 
 @dataclass(frozen=True, eq=False)
-class Forest:
+class Forest(Estimator):
     """All trees' nodes, end to end. A leaf is a node whose children are itself."""
 
     roots: Array  # (trees,)
@@ -21,6 +26,9 @@ class Forest:
     vote: Array  # (nodes,) a leaf's row of `votes`
     votes: Array  # (distinct votes, 10), or (distinct votes, 1) for a regressor
     importance: Array  # (trees, pixels)
+
+    kind = "forest"
+    family = TREES
 
     @cached_property
     def _children(self) -> Array:
@@ -47,9 +55,6 @@ class Forest:
     def __call__(self, pixels: Array) -> Array:
         return self.tree_votes(pixels).mean(axis=1)
 
-    def first(self, trees: int) -> "Forest":
-        return replace(self, roots=self.roots[:trees], importance=self.importance[:trees])
-
     @property
     def parameters(self) -> int:
         """One learned number a node: a threshold, or a leaf's vote."""
@@ -57,3 +62,24 @@ class Forest:
 
     def arrays(self) -> dict[str, Array]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @classmethod
+    def restore(cls, settings: dict[str, Any], arrays: Arrays, side: int) -> Self:
+        forest = cls(**arrays)
+        # Children lie ahead of their parents, so every walk ends, and ends inside the arrays.
+        room = np.arange(len(forest.pixel))[::-1]
+        sound = all(((child >= 0) & (child <= room)).all() for child in (forest.left, forest.right))
+        if not sound or forest.pixel.max() >= side**2 or forest.vote.max() >= len(forest.votes):
+            raise InputError("its trees are not sound")
+        return forest
+
+    def weight_pictures(self, side: int) -> Array:
+        """One map of how much the trees rely on each pixel."""
+        return self.importance.mean(axis=0).reshape(1, side, side)
+
+    def checkpoint_arrays(self) -> dict[str, Array]:
+        return {}  # a younger forest is this one's first trees
+
+    def at_checkpoint(self, progress: float, arrays: Arrays, side: int) -> Self:
+        trees = int(progress)
+        return replace(self, roots=self.roots[:trees], importance=self.importance[:trees])

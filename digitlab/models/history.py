@@ -16,8 +16,8 @@ class Point(TypedDict):
 
 @dataclass
 class History:
-    unit: str = "epoch"  # or "solver iteration", "C", "tree", "training picture"
-    loss: str = "cross-entropy"
+    unit: str = "epoch"  # or "solver iteration", "C", "tree", "training picture", "k", "depth"
+    loss: str = "cross-entropy"  # empty for a model that has none
     points: list[Point] = field(default_factory=list)
-    snapshots: list[float] = field(default_factory=list)  # the progress at each stored snapshot
+    snapshots: list[float] = field(default_factory=list)  # the progress at each stored checkpoint
     tries: list[list[Point]] = field(default_factory=list)  # every seed, where the best was kept

@@ -1,39 +1,58 @@
-"""A trained model: its arrays, and the card that says what they are."""
+"""A trained model: its estimator, and the card that says what it is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypedDict, TypeVar
 
+import msgspec
 import numpy as np
 
-from digitlab.arrays import NOT_A_DIGIT, Array, Images
+from digitlab.arrays import FULL_INK, NOT_A_DIGIT, Array, Images
 from digitlab.errors import InputError
-from digitlab.models.forest import Forest
-from digitlab.models.network import Network
+from digitlab.models.estimator import Estimator, Family
+from digitlab.models.scaling import Scaling
 
-Estimator = Network | Forest
-Output = Literal["probabilities", "scores", "value"]
+Output = Literal["probabilities", "scores", "value", "votes", "margins"]
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Kind = TypeVar("Kind", bound=Estimator)
 ONE_HOT = np.eye(10, dtype=np.float32)
+TINY = 1e-44  # keeps a sum of probabilities above zero
 
 
-@dataclass(frozen=True)
-class Card:
+class DataCard(TypedDict, total=False):
+    """What a model learned from."""
+
+    name: str
+    pictures: int
+    sha256: str
+    notes: list[str]  # what was decided or left out while reading the user's files
+    held_out: int  # of the user's own pictures
+    before: Share  # the accuracy on those, of the model that was fine-tuned
+    after: Share
+
+
+class Card(msgspec.Struct, frozen=True):
     name: str
     side: int  # 28 or 8
-    divisor: float  # pixels are divided by this on the way in
+    scaling: Scaling
     output: Output
     framework: str
     about: str = ""
     order: int | None = None  # a shipped model's place on the board
-    reference: float | None = None  # the accuracy that the recipe is known for
-    recipe: dict[str, Any] = field(default_factory=dict)
-    data: dict[str, Any] = field(default_factory=dict)
-    libraries: dict[str, str] = field(default_factory=dict)
+    reference: Share | None = None  # the accuracy that the recipe is known for
+    recipe: dict[str, Any] = {}
+    data: DataCard = {}
+    libraries: dict[str, str] = {}
     created: str = ""
     train_seconds: float | None = None
-    train_accuracy: float | None = None
-    test_accuracy: float = 0
+    train_accuracy: Share | None = None
+    test_accuracy: Share = 0.0
+
+    def __post_init__(self) -> None:
+        if self.side not in FULL_INK:
+            raise ValueError("the side must be 28 or 8")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +61,7 @@ class Model:
     card: Card
     estimator: Estimator
     folder: Path = Path()
+    place: int = 0  # among the shipped models, or among the user's
 
     @property
     def name(self) -> str:
@@ -52,40 +72,27 @@ class Model:
         return self.card.side
 
     @property
+    def family(self) -> Family:
+        return self.estimator.family
+
+    @cached_property
     def can_refuse(self) -> bool:
-        return isinstance(self.estimator, Network) and self.estimator.layers[-1].bias.size > NOT_A_DIGIT
+        """Whether it has an eleventh output, for "not a digit"."""
+        return self.outputs(np.zeros((self.side, self.side))).shape[1] > NOT_A_DIGIT
 
-    @property
-    def is_forest(self) -> bool:
-        return isinstance(self.estimator, Forest)
-
-    @property
-    def is_linear(self) -> bool:
-        return isinstance(self.estimator, Network) and len(self.estimator.layers) == 1
-
-    @property
-    def has_hidden_layers(self) -> bool:
-        return not self.is_forest and not self.is_linear
-
-    @property
-    def network(self) -> Network:
-        if isinstance(self.estimator, Forest):
-            raise InputError(f"“{self.name}” is a forest, and has no layers")
-        return self.estimator
-
-    @property
-    def forest(self) -> Forest:
-        if isinstance(self.estimator, Network):
-            raise InputError(f"“{self.name}” is not a forest")
+    def as_kind(self, kind: type[Kind]) -> Kind:
+        """The estimator, for code that is written for one kind."""
+        if not isinstance(self.estimator, kind):
+            raise InputError(f"“{self.name}” is not a {kind.kind}")
         return self.estimator
 
     def scale(self, images: Images) -> Array:
-        """Pixels as the first layer sees them."""
+        """Pixels as the estimator sees them: (n, side, side)."""
         images = np.asarray(images)
         side = self.side
         if not images.size or (images.shape[-2:] != (side, side) and images.shape[-1:] != (side * side,)):
             raise InputError(f"{self.id}: expected pictures of {side}×{side}, got shape {images.shape}")
-        return images.reshape(-1, side, side).astype(np.float32) / np.float32(self.card.divisor)
+        return self.card.scaling(images.reshape(-1, side, side))
 
     def outputs(self, images: Images) -> Array:
         """What the model itself puts out: (n, 10), (n, 11) if it can refuse, or (n, 1)."""
@@ -93,8 +100,7 @@ class Model:
 
     def in_batches(self, forward: Callable[[Array], Array], images: Images) -> Array:
         images = np.asarray(images)
-        # Small batches keep a convolution's windows in the processor's cache.
-        batch = 8 if isinstance(self.estimator, Network) and self.estimator.is_convolutional else 512
+        batch = self.estimator.batch_size
         if images.size <= batch * self.side**2:
             return forward(self.scale(images))
         batches = (images[start : start + batch] for start in range(0, len(images), batch))
@@ -112,12 +118,12 @@ def scores_from(outputs: Array) -> Array:
     if outputs.shape[1] == 1:
         return ONE_HOT[np.rint(outputs[:, 0]).clip(0, 9).astype(int)]
     if outputs.shape[1] > NOT_A_DIGIT:  # "if it is a digit, which?"
-        digits = outputs[:, :NOT_A_DIGIT].astype(np.float64) + 1e-44
+        digits = outputs[:, :NOT_A_DIGIT].astype(np.float64) + TINY
         return digits / digits.sum(axis=1, keepdims=True)
     return outputs
 
 
 def accuracy(outputs: Array, labels: Array) -> float:
     """Among the pictures that are digits."""
-    right = scores_from(outputs).argmax(axis=1) == labels
-    return float(right[labels != NOT_A_DIGIT].mean())
+    correct = scores_from(outputs).argmax(axis=1) == labels
+    return float(correct[labels != NOT_A_DIGIT].mean())

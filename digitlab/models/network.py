@@ -1,13 +1,20 @@
 """The forward pass of every model that is made of layers, from one dense layer to a CNN."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from typing import Annotated, Any, Literal, Self, TypedDict
 
+import msgspec
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from digitlab.arrays import Array
+from digitlab.models.estimator import Arrays, Estimator, Family
+
+NETWORKS = Family("networks", "Neural networks")
+LINEAR = Family("linear", "Linear models")
 
 
 def sigmoid(x: Array) -> Array:
@@ -36,7 +43,7 @@ def _no_weights() -> Array:
 class Layer:
     """One step of a network. Pictures pass through as (n, height, width, channels)."""
 
-    kind: str  # a key of SUMS
+    kind: str  # a key of OPERATIONS
     weights: Array = field(default_factory=_no_weights)
     bias: Array = field(default_factory=_no_weights)
     activation: str = "linear"
@@ -44,12 +51,11 @@ class Layer:
     window: int = 1  # of a pooling layer
     padded: bool = False
 
-    def sums(self, x: Array) -> Array:
-        """What the layer computes before its activation."""
-        return SUMS[self.kind](self, x)
+    def pre_activation(self, x: Array) -> Array:
+        return OPERATIONS[self.kind](self, x)
 
     def __call__(self, x: Array) -> Array:
-        return ACTIVATIONS[self.activation](self.sums(x))
+        return ACTIVATIONS[self.activation](self.pre_activation(x))
 
 
 def _dense(layer: Layer, x: Array) -> Array:
@@ -57,13 +63,13 @@ def _dense(layer: Layer, x: Array) -> Array:
 
 
 def _convolution(layer: Layer, x: Array) -> Array:
-    """A convolution is one dense layer applied to every small window of the picture."""
+    """One dense layer applied to every small window of the picture: the im2col method."""
     size, _, _, filters = layer.weights.shape
     windows = _windows(_pad(x, size, layer.stride) if layer.padded else x, size, layer.stride)
     rows = windows.reshape(-1, layer.weights.size // filters)  # a row for each window
-    sums = rows @ layer.weights.reshape(-1, filters)
-    sums += layer.bias
-    return sums.reshape(*windows.shape[:3], filters)
+    z = rows @ layer.weights.reshape(-1, filters)
+    z += layer.bias
+    return z.reshape(*windows.shape[:3], filters)
 
 
 def _max_pool(layer: Layer, x: Array) -> Array:
@@ -91,7 +97,7 @@ def _pad(x: Array, size: int, stride: int) -> Array:
     return padded
 
 
-SUMS: dict[str, Callable[[Layer, Array], Array]] = {
+OPERATIONS: dict[str, Callable[[Layer, Array], Array]] = {
     "dense": _dense,
     "convolution": _convolution,
     "max-pool": _max_pool,
@@ -100,9 +106,19 @@ SUMS: dict[str, Callable[[Layer, Array], Array]] = {
 }
 
 
+class StoredLayer(TypedDict):
+    kind: Literal["dense", "convolution", "max-pool", "mean-pool", "scale"]
+    activation: str
+    stride: Annotated[int, msgspec.Meta(ge=1)]
+    window: Annotated[int, msgspec.Meta(ge=1)]
+    padded: bool
+
+
 @dataclass(frozen=True, eq=False)
-class Network:
+class Network(Estimator):
     layers: tuple[Layer, ...]
+
+    kind = "network"
 
     def activations(self, pixels: Array) -> Iterator[Array]:
         """Each layer's output in turn, for scaled pixels of shape (n, side, side)."""
@@ -116,7 +132,6 @@ class Network:
         return last
 
     def logits(self, pixels: Array) -> Array:
-        """The output before its softmax, where there is one: the logits."""
         *hidden, last = self.layers
         return Network((*hidden, replace(last, activation="linear")))(pixels)
 
@@ -127,6 +142,24 @@ class Network:
     @property
     def is_convolutional(self) -> bool:
         return any(layer.kind == "convolution" for layer in self.layers)
+
+    @property
+    def family(self) -> Family:
+        return LINEAR if len(self.layers) == 1 else NETWORKS
+
+    @property
+    def batch_size(self) -> int:
+        return 8 if self.is_convolutional else 512  # few enough for the windows to stay in the CPU's cache
+
+    def weight_pictures(self, side: int) -> Array | None:
+        """The first layer's filters, or each of its units' weights laid out as the pixels are."""
+        layer = next((layer for layer in self.layers if layer.weights.ndim > 1), None)
+        if layer and layer.kind == "convolution":
+            return layer.weights[:, :, 0].transpose(2, 0, 1)
+        if layer:
+            seen = math.isqrt(len(layer.weights))  # less than `side` after pooling
+            return layer.weights.T.reshape(-1, seen, seen)
+        return None
 
     def multiply_adds(self, side: int) -> int:
         outputs = self.activations(np.zeros((1, side, side), np.float32))
@@ -141,6 +174,27 @@ class Network:
         for n, layer in enumerate((x for x in self.layers if x.weights.size), 1):
             arrays |= {f"W{n}": layer.weights, f"b{n}": layer.bias}
         return arrays
+
+    def settings(self) -> dict[str, Any]:
+        keys = StoredLayer.__annotations__
+        return {"layers": [{key: getattr(layer, key) for key in keys} for layer in self.layers]}
+
+    @classmethod
+    def restore(cls, settings: dict[str, Any], arrays: Arrays, side: int) -> Self:
+        layers, n = [], 0
+        for stored in msgspec.convert(settings["layers"], list[StoredLayer]):
+            layer = Layer(**stored)
+            if not layer.kind.endswith("pool"):
+                n += 1
+                weights, bias = arrays[f"W{n}"].astype(np.float32), arrays[f"b{n}"].astype(np.float32)
+                layer = replace(layer, weights=weights, bias=bias)
+            layers.append(layer)
+        return cls(tuple(layers))
+
+    def checkpoint_arrays(self) -> dict[str, Array]:
+        """In half precision, which is enough to look at."""
+        largest = float(np.finfo(np.float16).max)
+        return {key: array.clip(-largest, largest).astype(np.float16) for key, array in self.arrays().items()}
 
 
 def dense(weights: Array, bias: Array, activation: str) -> Layer:

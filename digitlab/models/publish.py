@@ -5,15 +5,17 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from digitlab.arrays import Array
 from digitlab.data.shipped import common_test_set, shipped
 from digitlab.errors import InputError
 from digitlab.models import store
-from digitlab.models.catalogue import new_folder
+from digitlab.models.estimator import Estimator
 from digitlab.models.history import History
-from digitlab.models.model import Estimator, Model, accuracy
+from digitlab.models.manage import new_folder
+from digitlab.models.model import Model, accuracy
 
 CHECKED_PICTURES = 200
 TOLERANCE = 2e-3
@@ -24,7 +26,8 @@ def publish(
     framework_outputs: Callable[[Array], Array],
     destination: Path,
     history: History,
-    snapshots: Sequence[Estimator] = (),
+    checkpoints: Sequence[Estimator] = (),
+    learned: Array | None = None,
 ) -> Model:
     test = shipped(model.side, "test")
     outputs = model.outputs(test.images)
@@ -40,9 +43,11 @@ def publish(
     results = {"test": outputs.astype(np.float32)}
     if model.side == 8:
         results["common"] = model.outputs(common_test_set(8).images).astype(np.float32)
-    created = datetime.now(UTC).isoformat(timespec="seconds")
-    card = replace(model.card, test_accuracy=accuracy(outputs, test.labels), created=created)
+    if learned is not None:
+        results["learned"] = learned
+    created = datetime.now(UTC).isoformat(timespec="milliseconds")
+    card = msgspec.structs.replace(model.card, test_accuracy=accuracy(outputs, test.labels), created=created)
     with new_folder(destination) as folder:
-        store.write(folder, replace(model, card=card), history, snapshots[:-1], results)
+        store.write(folder, replace(model, card=card), history, checkpoints[:-1], results)
         store.read(folder)
     return store.read(destination)

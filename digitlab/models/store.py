@@ -1,215 +1,181 @@
 """A model's folder. This is the only module that knows the format.
 
-    model.json      the format version, the card and the layers
+    model.json      the format version, the model's kind and settings, and its card
     weights.npz     the arrays
-    snapshots.npz   a network's arrays at earlier moments, in half precision
+    snapshots.npz   the arrays at each earlier checkpoint
     history.json    the training curves
-    results.npz     the served forward pass's outputs on the test sets
+    results.npz     its outputs on the test sets, and a hash of each user's picture that it learned from
 
 A folder never changes once it has its name, and holds no pickle.
 """
 
 import hashlib
-import io
-import math
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
-import orjson
 
 from digitlab.arrays import FULL_INK, Array
-from digitlab.errors import InputError, TooLargeError
-from digitlab.models.forest import Forest
-from digitlab.models.history import History, Point
-from digitlab.models.model import Card, Estimator, Model
-from digitlab.models.network import Layer, Network
+from digitlab.errors import InputError
+from digitlab.models.estimator import Estimator
+from digitlab.models.history import History
+from digitlab.models.kinds import KINDS
+from digitlab.models.migrations import model_from_format_1
+from digitlab.models.model import Card, Model
+from digitlab.models.npz import pack, unpack
 from digitlab.places import write_whole
 
-FORMAT = 1
+FORMAT = 2
 FILES = ("model.json", "weights.npz", "snapshots.npz", "history.json", "results.npz")
-MAX_UNPACKED_BYTES = 1_000_000_000
-LAYER_SETTINGS = ("kind", "activation", "stride", "window", "padded")
-HALF_MAX = float(np.finfo(np.float16).max)
-DAMAGE = (
-    OSError,
-    EOFError,
-    LookupError,
-    TypeError,
-    ValueError,
-    ArithmeticError,
-    AttributeError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
+
+
+class Description(msgspec.Struct):
+    format: int
+    kind: str
+    settings: dict[str, Any]
+    card: Card
+
+
+class Results(NamedTuple):
+    test: Array  # outputs on the model's own test set
+    common: Array  # and on MNIST's, which all models share
+    learned: Array  # `picture_hashes` of the user's own pictures that it was trained on
 
 
 def write(
-    folder: Path, model: Model, history: History, snapshots: Sequence[Estimator], results: Mapping[str, Array]
+    folder: Path,
+    model: Model,
+    history: History,
+    checkpoints: Sequence[Estimator],
+    results: Mapping[str, Array],
 ) -> None:
-    core = model.estimator
-    layers = None
-    if isinstance(core, Network):
-        layers = [{key: getattr(layer, key) for key in LAYER_SETTINGS} for layer in core.layers]
-    halves = {
-        f"{n}-{name}": array.clip(-HALF_MAX, HALF_MAX).astype(np.float16)
-        for n, snapshot in enumerate(snapshots)
-        if isinstance(snapshot, Network)  # a forest's snapshot is its first trees
-        for name, array in snapshot.arrays().items()
+    estimator = model.estimator
+    earlier = {
+        f"{n}-{name}": array
+        for n, checkpoint in enumerate(checkpoints)
+        for name, array in checkpoint.checkpoint_arrays().items()
     }
-    description = {"format": FORMAT, "card": asdict(model.card), "layers": layers}
-    write_whole(folder / "weights.npz", pack(core.arrays(), squeeze=layers is None))
-    write_whole(folder / "snapshots.npz", pack(halves))
-    write_whole(folder / "results.npz", pack(results, squeeze=True))
-    write_whole(folder / "history.json", orjson.dumps(history))
-    write_whole(folder / "model.json", orjson.dumps(description, option=orjson.OPT_INDENT_2))
+    description = Description(FORMAT, estimator.kind, estimator.settings(), model.card)
+    write_whole(folder / "weights.npz", _smaller_packing(estimator.arrays()))
+    write_whole(folder / "snapshots.npz", _smaller_packing(earlier))
+    write_whole(folder / "results.npz", pack(results, compress=True))
+    write_whole(folder / "history.json", msgspec.json.encode(history))
+    write_whole(folder / "model.json", msgspec.json.format(msgspec.json.encode(description)))
 
 
 def read(folder: Path) -> Model:
-    with _explained(folder):
-        description = orjson.loads((folder / "model.json").read_bytes())
-        if description["format"] > FORMAT:
-            raise InputError("it was saved by a newer DigitLab")
-        card = Card(**description["card"])
+    with _opening(folder, "model.json"):
+        description = _description((folder / "model.json").read_bytes())
+    with _opening(folder, "weights.npz"):
         arrays = unpack(folder / "weights.npz")
-        layers = description["layers"]
-        core = _forest(arrays, card.side) if layers is None else _network(layers, arrays)
-        model = Model(folder.name, card, core, folder)
-        _check(model)
-        for name in FILES:  # the rest is read when a page needs it, but a cut-off file shows now
-            if not (
-                zipfile.is_zipfile(folder / name) if name.endswith(".npz") else (folder / name).stat().st_size
-            ):
-                raise InputError(f"its {name} is missing or damaged")
-        history(model)
-        return model
+        with _trying_arrays():
+            estimator = KINDS[description.kind].restore(description.settings, arrays, description.card.side)
+            model = _checked(Model(folder.name, description.card, estimator, folder))
+    for name in ("snapshots.npz", "results.npz"):  # read when a page needs them, but a cut-off file shows now
+        with _opening(folder, name):
+            zipfile.ZipFile(folder / name).close()
+    history(model)
+    return model
 
 
 def history(model: Model) -> History:
-    with _explained(model.folder):
-        stored = History(**orjson.loads((model.folder / "history.json").read_bytes()))
-        points = [_point(point) for point in stored.points]
-        tries = [[_point(point) for point in run] for run in stored.tries]
-        return History(str(stored.unit), str(stored.loss), points, [*map(float, stored.snapshots)], tries)
+    with _opening(model.folder, "history.json"):
+        return msgspec.json.decode((model.folder / "history.json").read_bytes(), type=History)
 
 
 @lru_cache(32)
-def results(model: Model) -> dict[str, Array]:
-    """Outputs on the model's own test set ("test") and on the set that all share ("common")."""
-    with _explained(model.folder):
+def results(model: Model) -> Results:
+    with _opening(model.folder, "results.npz"):
         stored = unpack(model.folder / "results.npz")
-        return {"test": stored["test"], "common": stored.get("common", stored["test"])}
+        with _trying_arrays():
+            test = stored["test"]
+        return Results(test, stored.get("common", test), stored.get("learned", np.empty(0, np.uint64)))
 
 
 @lru_cache(12)
-def through_training(model: Model) -> dict[float, Model]:
-    """The model as it was at each stored moment, by progress. The last is the model itself."""
-    moments = history(model).snapshots
-    with _explained(model.folder):
+def checkpoints(model: Model) -> dict[float, Model]:
+    """The model as it was at each checkpoint, by progress. The last is the model itself."""
+    *earlier, last = history(model).snapshots or [0]
+    stages = {}
+    with _opening(model.folder, "snapshots.npz"):
         stored = unpack(model.folder / "snapshots.npz")
-        stages = {}
-        for n, progress in enumerate(moments[:-1]):
-            if isinstance(model.estimator, Forest):
-                core: Estimator = model.estimator.first(int(progress))
-            else:
-                arrays = {name: stored[f"{n}-{name}"] for name in model.estimator.arrays()}
-                core = _with_arrays(model.estimator.layers, arrays)
-            stages[progress] = replace(model, estimator=core)
-    return stages | {moments[-1] if moments else 0: model}
+        for n, progress in enumerate(earlier):
+            prefix = f"{n}-"
+            arrays = {key.removeprefix(prefix): stored[key] for key in stored if key.startswith(prefix)}
+            with _trying_arrays():
+                estimator = model.estimator.at_checkpoint(progress, arrays, model.side)
+                stages[progress] = _checked(replace(model, estimator=estimator))
+    return stages | {last: model}
 
 
-@lru_cache(32)
+@lru_cache(256)
 def fingerprint(model: Model) -> str:
-    """Names these weights, wherever the folder goes."""
-    with _explained(model.folder):
-        return hashlib.sha256((model.folder / "weights.npz").read_bytes()).hexdigest()[:16]
+    """Names everything that its answers depend on, wherever the folder goes."""
+    estimator, card = model.estimator, model.card
+    design = estimator.kind, estimator.settings(), card.side, card.scaling, card.output
+    digest = hashlib.sha256(msgspec.json.encode(design))
+    for array in estimator.arrays().values():
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()[:16]
 
 
 def weights_bytes(model: Model) -> int:
     return sum(array.nbytes for array in model.estimator.arrays().values())
 
 
-def pack(arrays: Mapping[str, Any], squeeze: bool = False) -> bytes:
-    buffer = io.BytesIO()
-    (np.savez_compressed if squeeze else np.savez)(buffer, **arrays)
-    return buffer.getvalue()
+def _smaller_packing(arrays: Mapping[str, Array]) -> bytes:
+    """Whole numbers compress well. Floating-point weights hardly do, and load faster as they are."""
+    whole_bytes = sum(array.nbytes for array in arrays.values() if array.dtype.kind != "f")
+    return pack(arrays, compress=2 * whole_bytes > sum(array.nbytes for array in arrays.values()))
 
 
-def unpack(path: Path) -> dict[str, Array]:
-    with path.open("rb") as file:
-        if sum(entry.file_size for entry in zipfile.ZipFile(file).infolist()) > MAX_UNPACKED_BYTES:
-            raise TooLargeError(f"{path.name} unpacks to more than the limit of 1 GB")
-        file.seek(0)
-        return dict(np.load(file, allow_pickle=False))
+def _description(content: bytes) -> Description:
+    stored = msgspec.json.decode(content, type=dict[str, Any])
+    version = msgspec.convert(stored.get("format"), int)
+    if version > FORMAT:
+        raise InputError("it was saved by a newer DigitLab")
+    description = msgspec.convert(model_from_format_1(stored) if version == 1 else stored, Description)
+    if description.kind not in KINDS:
+        raise InputError(f"its kind, “{description.kind[:40]}”, needs a newer DigitLab")
+    return description
 
 
-def _point(stored: Point) -> Point:
-    """An imported history may hold anything, and charts need numbers."""
-    numbers = stored["progress"], stored["accuracy"], stored["examples"]
-    math.fsum([*numbers, stored["step"] or 0, stored["seconds"] or 0, stored["loss"] or 0])  # or TypeError
-    stored["split"] = str(stored["split"])
-    return stored
-
-
-def _network(settings: list[dict[str, Any]], arrays: Mapping[str, Array]) -> Network:
-    layers = [Layer(**{key: layer[key] for key in LAYER_SETTINGS}) for layer in settings]
-    if not all(layer.stride >= 1 and layer.window >= 1 for layer in layers):
-        raise InputError("a layer has an impossible stride or window")
-    return _with_arrays(layers, arrays)
-
-
-def _with_arrays(layers: Sequence[Layer], arrays: Mapping[str, Array]) -> Network:
-    filled, n = [], 0
-    for layer in layers:
-        if layer.kind.endswith("pool"):
-            filled.append(layer)
-            continue
-        n += 1
-        weights, bias = (arrays[f"{letter}{n}"].astype(np.float32) for letter in "Wb")
-        filled.append(replace(layer, weights=weights, bias=bias))
-    return Network(tuple(filled))
-
-
-def _forest(arrays: Mapping[str, Array], side: int) -> Forest:
-    forest = Forest(**arrays)
-    # Children lie ahead of their parents, so every walk ends, and ends inside the arrays.
-    room = np.arange(len(forest.pixel))[::-1]
-    sound = all(((child >= 0) & (child <= room)).all() for child in (forest.left, forest.right))
-    if not sound or forest.pixel.max() >= side**2 or forest.vote.max() >= len(forest.votes):
-        raise InputError("its trees are not sound")
-    return forest
-
-
-def _check(model: Model) -> None:
-    card = model.card
-    outputs = model.outputs(np.full((1, card.side, card.side), FULL_INK[card.side]))
-    sound = (
-        outputs.shape in ({(1, 1)} if card.output == "value" else {(1, 10), (1, 11)})
-        and np.isfinite(outputs).all()
-        and card.output in ("probabilities", "scores", "value")
-        and all(isinstance(text, str) for text in (card.name, card.about, card.framework, card.created))
-        and isinstance(card.recipe, dict)
-        and isinstance(card.data, dict)
-        and all(
-            math.isfinite(n or 0)
-            for n in (card.order, card.reference, card.train_seconds, card.train_accuracy)
-        )
-        and 0 <= card.test_accuracy <= 1
-    )
-    if not sound:
+def _checked(model: Model) -> Model:
+    outputs = model.outputs(np.full((1, model.side, model.side), FULL_INK[model.side]))
+    shapes = {(1, 1)} if model.card.output == "value" else {(1, 10), (1, 11)}
+    if outputs.shape not in shapes or not np.isfinite(outputs).all():
         raise InputError("its card and its weights do not agree")
+    return model
 
 
 @contextmanager
-def _explained(folder: Path) -> Iterator[None]:
+def _trying_arrays() -> Iterator[None]:
+    """The first use of stored arrays, when one that is missing or of the wrong shape or type shows."""
     try:
         yield
-    except DAMAGE as error:
-        cause = error if isinstance(error, InputError) else "a file in its folder is missing or damaged"
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError("its arrays do not fit its description") from error
+
+
+@contextmanager
+def _opening(folder: Path, file: str) -> Iterator[None]:
+    try:
+        yield
+    except (
+        InputError,
+        OSError,
+        RecursionError,
+        UnicodeError,
+        zipfile.BadZipFile,
+        msgspec.DecodeError,
+    ) as error:
+        cause = error if isinstance(error, InputError) else f"{file} is missing or damaged"
         raise InputError(f"The model “{folder.name}” cannot be opened: {cause}.") from error

@@ -99,4 +99,4 @@ def _pixels(data: TrainingData, rows: Array, strength: float, random: Random) ->
         images = images.astype(np.float32)
         if bent.any():
             images[bent] = smudge(wobble(images[bent], random, strength), random, strength)
-    return images.reshape(*rows.shape, -1) / np.float32(data.divisor)
+    return data.scaling(images).reshape(*rows.shape, -1)

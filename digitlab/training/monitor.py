@@ -10,8 +10,9 @@ import numpy as np
 from digitlab.arrays import Array
 from digitlab.data.dataset import DataSet
 from digitlab.errors import InputError
+from digitlab.models.estimator import Estimator
 from digitlab.models.history import History, Point
-from digitlab.models.model import ONE_HOT, Card, Estimator, Model, accuracy
+from digitlab.models.model import ONE_HOT, Card, Model, accuracy
 from digitlab.training.training_data import TrainingData
 
 SMALLEST_PROBABILITY = 1e-38  # about where single precision ends

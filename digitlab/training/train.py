@@ -6,11 +6,15 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+import msgspec
+import numpy as np
 from threadpoolctl import threadpool_limits
 
+from digitlab.data.dataset import picture_hashes
 from digitlab.data.readers.files import load_dataset
+from digitlab.models import store
 from digitlab.models.catalogue import load_model
-from digitlab.models.model import Card, Model, Output, accuracy
+from digitlab.models.model import Card, DataCard, Model, Output, accuracy
 from digitlab.models.network import Network
 from digitlab.models.publish import publish
 from digitlab.training.descent import descend
@@ -37,10 +41,10 @@ def train(
     if base:
         recipe = replace(recipe, side=base.side)
     own = load_dataset(recipe.data, recipe.side) if recipe.data else None
-    training_data = prepare(recipe, own, base.card.divisor if base else None)
+    training_data = prepare(recipe, own, base.card.scaling if base else None)
     framework = FRAMEWORKS.get(recipe.kind, "scikit-learn")
     card = Card(
-        preset.name, recipe.side, training_data.divisor, OUTPUTS.get(recipe.kind, "probabilities"), framework,
+        preset.name, recipe.side, training_data.scaling, OUTPUTS.get(recipe.kind, "probabilities"), framework,
         preset.about, order, preset.reference,
     )  # fmt: skip
 
@@ -53,20 +57,20 @@ def train(
     model = Model(destination.name, card, fitted.estimator)
     costly = isinstance(fitted.estimator, Network) and fitted.estimator.is_convolutional
     seen = training_data.train.subsample(2000 if costly else 60_000)
-    data = {
+    data: DataCard = {
         "name": training_data.name,
         "pictures": len(training_data.train),
         "sha256": training_data.train.checksum(),
     }
+    learned = store.results(base).learned if base else np.empty(0, np.uint64)
     if own is not None:
         held_out = training_data.held_out
-        scores = {
-            moment: accuracy(judged.outputs(held_out.images), held_out.labels)
-            for moment, judged in (("before", base), ("after", model))
-            if judged
-        }
-        data |= {"held_out": len(held_out), **scores}
-    card = replace(
+        data["held_out"] = len(held_out)
+        if base:
+            data["before"] = accuracy(base.outputs(held_out.images), held_out.labels)
+        data["after"] = accuracy(model.outputs(held_out.images), held_out.labels)
+        learned = np.union1d(learned, picture_hashes(training_data.train.images[: training_data.originals]))
+    card = msgspec.structs.replace(
         card,
         # The file's name is enough: an exported model should not carry the user's folders.
         recipe=replace(recipe, data=Path(recipe.data).name).values(),
@@ -76,7 +80,12 @@ def train(
         train_accuracy=accuracy(model.outputs(seen.images), seen.labels),
     )
     return publish(
-        replace(model, card=card), fitted.framework_outputs, destination, monitor.history, monitor.snapshots
+        replace(model, card=card),
+        fitted.framework_outputs,
+        destination,
+        monitor.history,
+        monitor.snapshots,
+        learned,
     )
 
 

@@ -11,6 +11,7 @@ from digitlab.data.shipped import NAMES, shipped
 from digitlab.errors import InputError
 from digitlab.ink.normalise import normalise
 from digitlab.ink.trace import trace_grid
+from digitlab.models.scaling import Scaling
 from digitlab.training.recipe import Recipe
 
 FEWEST_OWN = 10
@@ -25,14 +26,14 @@ class TrainingData:
     originals: int  # the rows after these were generated or redrawn
     held_out: DataSet
     held_out_name: str
-    divisor: float
+    scaling: Scaling
 
     def flat(self, data: DataSet) -> Array:
         """A row of scaled pixels for each picture: (n, side × side)."""
-        return data.images.reshape(len(data), -1).astype(np.float32) / np.float32(self.divisor)
+        return self.scaling(data.images).reshape(len(data), -1)
 
 
-def prepare(recipe: Recipe, own: DataSet | None, divisor: float | None = None) -> TrainingData:
+def prepare(recipe: Recipe, own: DataSet | None, scaling: Scaling | None = None) -> TrainingData:
     name, train = NAMES[recipe.side], shipped(recipe.side, "train")
     held_out, held_out_name = shipped(recipe.side, "test"), "test"
     if own is not None:
@@ -57,8 +58,8 @@ def prepare(recipe: Recipe, own: DataSet | None, divisor: float | None = None) -
         repeats = min(max(1, 4 * recipe.generated // len(train)), MOST_REPEATS)
         rows = np.r_[np.tile(rows, repeats), len(train) + np.arange(len(extra))]
         name, train = f"{name} and generated", train + extra
-    divisor = divisor or (FULL_INK[recipe.side] if recipe.scale_pixels else 1)
-    return TrainingData(name, train, rows, originals, held_out, held_out_name, divisor)
+    scaling = scaling or Scaling(FULL_INK[recipe.side] if recipe.scale_pixels else 1)
+    return TrainingData(name, train, rows, originals, held_out, held_out_name, scaling)
 
 
 def redrawn(data: DataSet, side: int) -> DataSet:

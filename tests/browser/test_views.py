@@ -9,6 +9,7 @@ from app import PAGES
 from benchmarks.harness import PHONE, draw_with_mouse, serving, settle, sign_in
 from digitlab.data.shipped import shipped
 from digitlab.ink.distort import rotate
+from digitlab.models import manage
 from digitlab.places import ROOT
 from tests.browser.conftest import choose, reading_after, visit
 from tests.drawings import DIGITS
@@ -90,7 +91,7 @@ def test_the_map_shows_a_picture_on_hover_and_sends_it(page, server):
 def test_a_name_stays_text(page, own_server):
     name = "<img src=x> ![a](http://localhost:1/a) www.a.example"
     own_copy(own_server.home)
-    digitlab.models.catalogue.rename(digitlab.load_model("copy"), name)
+    manage.rename("copy", name)
     for path in ("", "compare", f"confusion?model=copy&beside={name}"):
         visit(page, f"{own_server.url}/{path}")
         expect(page.get_by_text(name).first).to_be_visible()

@@ -14,8 +14,8 @@ from typing import Any
 import orjson
 
 from digitlab.errors import InputError
-from digitlab.models.catalogue import claim
 from digitlab.models.history import History
+from digitlab.models.names import claim
 from digitlab.training.feasible import check_feasible
 from digitlab.training.recipe import Recipe
 
@@ -105,7 +105,7 @@ class JobQueue:
             active = [job for job in self.jobs if job.active]
             if len(active) >= MOST_WAITING:
                 raise InputError(f"{MOST_WAITING} jobs are waiting already")
-            model_id, name = claim(name, stem, tuple(job.id for job in active))
+            model_id, name = claim(name, stem, {job.id: job.name for job in active})
             job = Job(model_id, name, order | {"id": model_id, "name": name}, files)
             self.jobs = [*[old for old in self.jobs if not old.active][-REMEMBERED:], *active, job]
             self.warm_up()

@@ -15,8 +15,8 @@ import psutil
 from digitlab.analysis.weights import first_layer_pictures
 from digitlab.errors import InputError
 from digitlab.importing.importer import import_any
-from digitlab.models.catalogue import user_folder
 from digitlab.models.history import History
+from digitlab.places import user_models
 from digitlab.training.monitor import Progress
 from digitlab.training.presets import Preset
 from digitlab.training.recipe import Recipe
@@ -60,7 +60,7 @@ def _listen(inbox: BinaryIO, orders: queue.Queue[bytes]) -> None:
 
 
 def _carry_out(order: dict[str, Any], tell: Callable[..., None]) -> None:
-    destination = user_folder() / order["id"]
+    destination = user_models() / order["id"]
     if "file" in order:
         import_any(Path(order["file"]), destination, order["name"], order["activation"], order["divisor"])
         return

@@ -15,13 +15,13 @@ def moment_name(model: Model, progress: float) -> str:
 
 
 def at_chosen_moment(model: Model) -> Model:
-    stages = store.through_training(model)
+    stages = store.checkpoints(model)
     names = {n: moment_name(model, progress) for n, progress in enumerate(stages)}
     return list(stages.values())[url.slider("Through training", "moment", names, len(stages) - 1)]
 
 
 def at_share_of_training(model: Model, percent: int) -> tuple[Model, str]:
     """For one slider over several models, each of which has its own snapshots."""
-    stages = list(store.through_training(model).items())
+    stages = list(store.checkpoints(model).items())
     progress, stage = stages[round(percent / 100 * (len(stages) - 1))]
     return stage, moment_name(model, progress) if percent < 100 and len(stages) > 1 else ""

@@ -1,7 +1,6 @@
 """What all pages share: the frame, model colours, headings, tables and safe text."""
 
 import re
-import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -11,28 +10,13 @@ from typing import Any
 
 import streamlit as st
 
-from digitlab.arrays import Array
 from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue
-from digitlab.models.model import Model, scores_from
+from digitlab.models.model import Model
 from digitlab.spreadsheet import csv_text
+from digitlab.web.markup.labels import model_label
 
 BROWSER = Path(__file__).parents[1] / "browser"
-# Petroff's and Tol's palettes, which were designed for colour-blind readers.
-SHIPPED_COLOURS = (
-    "#3f90da",
-    "#ffa90e",
-    "#d1341a",
-    "#009e73",
-    "#9b4fd0",
-    "#a96b59",
-    "#e76300",
-    "#b9ac70",
-    "#56c4d0",
-    "#717581",
-    "#e377b8",
-)
-USER_COLOURS = ("#ee3377", "#999933", "#6c7ae0", "#44aa99", "#cc6677", "#aa4499", "#2f9e44", "#94a4a2")
 
 
 def show_page(page: Any) -> None:
@@ -88,16 +72,6 @@ def all_models() -> list[Model]:
 
 def on_phone() -> bool:
     return "Mobi" in st.context.headers.get("User-Agent", "")
-
-
-def colour(model: Model) -> str:
-    if model.card.order is not None:
-        return SHIPPED_COLOURS[model.card.order % len(SHIPPED_COLOURS)]
-    return USER_COLOURS[zlib.crc32(model.id.encode()) % len(USER_COLOURS)]
-
-
-def model_label(model: Model) -> str:
-    return f'<span class="dl-model"><i style="background: {colour(model)}"></i>{escape(model.name)}</span>'
 
 
 def subheading(model: Model, note: str = "") -> str:
@@ -157,10 +131,3 @@ def locked(what: str) -> None:
 
 def title(text: str) -> str:
     return f'<p class="dl-subheading"><strong>{escape(text)}</strong></p>'
-
-
-def confidence(model: Model, outputs: Array) -> str:
-    """The number behind a model's answer, shown as the kind of number it is."""
-    if model.card.output == "probabilities":
-        return f"{scores_from(outputs[None]).max():.0%}"
-    return f"{outputs.max():.2f}"

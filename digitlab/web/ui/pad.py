@@ -12,9 +12,10 @@ from digitlab.data.grids import to_hex
 from digitlab.data.handwriting.generate import example
 from digitlab.data.views import follow
 from digitlab.models.model import Model
+from digitlab.web.markup.labels import model_label
 from digitlab.web.markup.pictures import ink_url
 from digitlab.web.ui.gallery import component
-from digitlab.web.ui.look import browser_text, errors_shown, model_label, on_phone
+from digitlab.web.ui.look import browser_text, errors_shown, on_phone
 
 Mode = Literal["draw", "inside", "class"]
 PEN = 12

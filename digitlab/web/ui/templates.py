@@ -5,6 +5,7 @@ from typing import Any
 from digitlab.analysis.weights import colour_limit, first_layer_pictures
 from digitlab.arrays import Array
 from digitlab.models.model import Model
+from digitlab.models.network import Network
 from digitlab.web.markup.pictures import Tile, signed_legend, signed_url, tiles_html
 
 
@@ -16,7 +17,7 @@ def class_templates(model: Model, final: Model | None = None) -> str:
     """On the finished model's colour scale, so that earlier templates are seen to grow."""
     pictures = first_layer_pictures(model)[:10]
     limit = colour_limit(first_layer_pictures(final or model))
-    biases = model.network.layers[0].bias.tolist()
+    biases = model.as_kind(Network).layers[0].bias.tolist()
     tiles = [
         Tile(signed_url(picture, limit), f"Weights for {digit}", f"{digit}\n{biases[digit]:+.2f}")
         for digit, picture in enumerate(pictures)

@@ -11,7 +11,8 @@ from digitlab.analysis.evaluation import Evaluation, evaluate, hardest
 from digitlab.data import collections
 from digitlab.data.collections import Collection
 from digitlab.data.views import DataView, collection_key, data_view
-from digitlab.models.catalogue import catalogue, slug
+from digitlab.models.catalogue import catalogue
+from digitlab.models.names import slug
 from digitlab.web.markup.pictures import Tile, ink_url, tiles_html
 from digitlab.web.server import access, startup
 from digitlab.web.ui import gallery, look, url

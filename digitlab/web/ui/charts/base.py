@@ -9,7 +9,7 @@ import streamlit as st
 
 from digitlab.models.model import Model
 from digitlab.spreadsheet import looks_like_formula
-from digitlab.web.ui.look import colour
+from digitlab.web.markup.labels import colour
 
 Spec = dict[str, Any]
 Rows = list[dict[str, Any]]

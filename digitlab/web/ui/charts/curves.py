@@ -7,8 +7,8 @@ import altair as alt
 
 from digitlab.analysis.curves import AXES, CurveGroup
 from digitlab.models.model import Model
+from digitlab.web.markup.labels import SHIPPED_COLOURS
 from digitlab.web.ui.charts.base import GREY, Rows, by_model, design, legend_below, show
-from digitlab.web.ui.look import SHIPPED_COLOURS
 
 DASHES = {
     "training": [3, 4],

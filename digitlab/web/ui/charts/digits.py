@@ -11,9 +11,9 @@ import streamlit as st
 from digitlab.arrays import FULL_INK, Array, Grey
 from digitlab.data.views import DataView, label_name
 from digitlab.models.model import Model
+from digitlab.web.markup.labels import SHIPPED_COLOURS, colour
 from digitlab.web.markup.pictures import ink_url
 from digitlab.web.ui.charts.base import DIGITS, Rows, design, show
-from digitlab.web.ui.look import SHIPPED_COLOURS, colour
 
 FLAT = alt.Axis(labelAngle=0)
 

@@ -4,8 +4,9 @@ import streamlit as st
 
 from digitlab.analysis.inside import by_hand, snippet
 from digitlab.analysis.weights import colour_limit
-from digitlab.models import store
 from digitlab.models.model import Model
+from digitlab.models.network import LINEAR
+from digitlab.models.npz import pack
 from digitlab.web.markup.pictures import Tile, signed_legend, signed_url, tiles_html
 from digitlab.web.ui import look, url
 from digitlab.web.ui.inside.subject import Subject
@@ -13,7 +14,7 @@ from digitlab.web.ui.inside.subject import Subject
 
 def show(subject: Subject, models: list[Model]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        model = url.model([model for model in models if model.is_linear], "Linear model", "linear")
+        model = url.model([model for model in models if model.family is LINEAR], "Linear model", "linear")
         st.html(signed_legend("counts against", "counts for"), width="content")
     picture = subject.sample.input(model.side)
     work = by_hand(model, picture)
@@ -52,7 +53,7 @@ def show(subject: Subject, models: list[Model]) -> None:
     if url.switch("Do it yourself in NumPy", "snippet"):
         look.download_button(
             f"Download {look.plain(model.id)} weights",
-            lambda: store.pack(model.estimator.arrays()),
+            lambda: pack(model.estimator.arrays()),
             f"{model.id}.npz",
         )
         st.code(snippet(model, picture))

@@ -8,7 +8,9 @@ import streamlit as st
 from digitlab.analysis import inside, weights
 from digitlab.arrays import FULL_INK, Array, Grey
 from digitlab.data.views import TEST_SETS, data_view
+from digitlab.models.forest import TREES
 from digitlab.models.model import Model
+from digitlab.models.network import LINEAR, Network
 from digitlab.web.markup.pictures import Tile, marked_ink_url, signed_legend, signed_url, tiles_html
 from digitlab.web.ui import gallery, look, url
 from digitlab.web.ui.inside.subject import Subject
@@ -19,9 +21,9 @@ MOST_TILES = 100
 def show(subject: Subject, models: list[Model]) -> None:
     controls = st.container(horizontal=True)
     with controls:
-        model = url.model([model for model in models if not model.is_linear])
+        model = url.model([model for model in models if model.family is not LINEAR])
     picture = subject.sample.input(model.side)
-    if model.is_forest:
+    if model.family is TREES:
         _votes(model, picture)
         return
     outputs = inside.activations(model, picture)
@@ -29,14 +31,14 @@ def show(subject: Subject, models: list[Model]) -> None:
         index = url.choice(
             "Layer",
             "layer",
-            {n: weights.layer_name(n, layer) for n, layer in enumerate(model.network.layers)},
+            {n: weights.layer_name(n, layer) for n, layer in enumerate(model.as_kind(Network).layers)},
             width=170,
         )
         strengths = inside.strength(outputs[index])
         unit = url.number("Unit", "unit", 0, len(strengths) - 1, int(strengths.argmax()))
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        kind = model.network.layers[index].kind
+        kind = model.as_kind(Network).layers[index].kind
         _activations(outputs[index], kind, unit, is_last=index == len(outputs) - 1)
     with right:
         _unit(model, index, unit)
@@ -80,7 +82,7 @@ def _activations(output: Array, kind: str, unit: int, is_last: bool) -> None:
 
 
 def _unit(model: Model, index: int, unit: int) -> None:
-    layer = model.network.layers[index]
+    layer = model.as_kind(Network).layers[index]
     if layer.weights.ndim > 1:
         incoming = weights.unit_weights(layer, unit)
         st.html(look.title(f"Unit {unit}'s weights" + (", on the layer below" if index else "")))

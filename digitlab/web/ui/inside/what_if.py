@@ -6,6 +6,7 @@ from digitlab.analysis.robustness import variations
 from digitlab.ink.distort import DISTORTIONS
 from digitlab.models import store
 from digitlab.models.model import Model
+from digitlab.web.markup.labels import confidence
 from digitlab.web.ui import gallery, look, url
 from digitlab.web.ui.checkpoints import at_chosen_moment, moment_name
 from digitlab.web.ui.inside.subject import Subject
@@ -55,8 +56,8 @@ def _earlier(subject: Subject, models: list[Model]) -> None:
             {
                 "Moment": moment_name(model, progress),
                 "Says": each.predict(picture)[0],
-                "With": look.confidence(each, each.outputs(picture)[0]),
+                "With": confidence(each, each.outputs(picture)[0]),
             }
-            for progress, each in store.through_training(model).items()
+            for progress, each in store.checkpoints(model).items()
         ]
         look.table(rows if len(rows) > 1 else [])

@@ -13,7 +13,8 @@ from digitlab.data.readers.files import COLLECTION
 from digitlab.data.views import collection_names
 from digitlab.errors import InputError
 from digitlab.importing.importer import HIDDEN_ACTIVATIONS, PICKLE_ADVICE
-from digitlab.models.catalogue import MAX_NAME, catalogue
+from digitlab.models.catalogue import catalogue
+from digitlab.models.names import MAX_NAME
 from digitlab.training.feasible import can_fine_tune
 from digitlab.training.jobs.queue import JOBS
 from digitlab.training.presets import EXPERIMENTS, RECIPES

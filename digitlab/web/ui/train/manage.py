@@ -3,8 +3,9 @@
 import streamlit as st
 
 from digitlab.importing.importer import export_model
-from digitlab.models import catalogue
+from digitlab.models import catalogue, manage
 from digitlab.models.model import Model
+from digitlab.models.names import MAX_NAME
 from digitlab.web.ui import look, url
 
 
@@ -20,16 +21,16 @@ def models() -> None:
             "Show it on the board",
             model.id not in hidden,
             key,
-            on_change=lambda: catalogue.set_hidden(model, not st.session_state[key]),
+            on_change=lambda: manage.set_hidden([model.id], not st.session_state[key]),
         )
         with (
             st.form(f"rename-{model.id}", border=False),
             st.container(horizontal=True, vertical_alignment="bottom"),
         ):
-            name = st.text_input("Name", model.name, catalogue.MAX_NAME, width=230)
+            name = st.text_input("Name", model.name, MAX_NAME, width=230)
             if st.form_submit_button("Rename"):
                 with look.errors_shown():
-                    catalogue.rename(model, name)
+                    manage.rename(model.id, name)
                     st.rerun()
         with st.container(horizontal=True):
             look.download_button("Export", lambda: export_model(model), f"{model.id}.digitlab")
@@ -51,5 +52,5 @@ def models() -> None:
 def _confirm_delete(model: Model) -> None:
     look.say(f"“{model.name}” will be gone for good.")
     if st.button("Delete it", type="primary"):
-        catalogue.delete(model)
+        manage.delete(model.id)
         st.rerun()

@@ -9,6 +9,7 @@ from digitlab.arrays import Array
 from digitlab.models import store
 from digitlab.models.catalogue import catalogue
 from digitlab.models.history import History
+from digitlab.models.network import LINEAR
 from digitlab.training.jobs.queue import JOBS, Job
 from digitlab.web.ui import look, templates
 from digitlab.web.ui.charts.curves import curves
@@ -40,7 +41,9 @@ def _jobs(may_stop: bool, was_busy: bool) -> None:
 
 def _an_earlier_run() -> None:
     for model in [
-        each for each in catalogue().models.values() if each.is_linear and each.card.recipe.get("epochs")
+        each
+        for each in catalogue().models.values()
+        if each.family is LINEAR and each.card.recipe.get("epochs")
     ][:1]:
         look.say(f"Your run will appear here as it learns. This is how “{model.name}” learned:")
         _learning(model.name, store.history(model), first_layer_pictures(model))

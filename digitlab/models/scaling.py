@@ -1,0 +1,45 @@
+"""How a model wants its pixels."""
+
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from digitlab.arrays import Array
+
+AXES = {"picture": (1, 2), "columns": (1,), "rows": (2,)}
+
+
+class Scaling(msgspec.Struct, frozen=True, omit_defaults=True):
+    """(pixels - offset) / divisor. A negative divisor inverts the picture."""
+
+    divisor: float
+    offset: float = 0.0
+    unit_length: Literal["picture", "columns", "rows"] | None = None  # what is then scaled to a length of 1
+
+    def __post_init__(self) -> None:
+        if not self.divisor:
+            raise ValueError("the divisor cannot be zero")
+
+    def __call__(self, images: Array) -> Array:
+        pixels = images.astype(np.float32)  # (n, side, side)
+        if self.offset:
+            pixels -= np.float32(self.offset)
+        pixels /= np.float32(self.divisor)
+        if self.unit_length:
+            lengths = np.sqrt(np.square(pixels).sum(axis=AXES[self.unit_length], keepdims=True))
+            pixels /= np.where(lengths == 0, 1, lengths)
+        return pixels
+
+    def undo(self, pixels: Array) -> Array:
+        """Back in the data set's units, apart from any scaling to unit length."""
+        return pixels * self.divisor + self.offset
+
+    def formula(self) -> str:
+        """In NumPy, for one picture called `pixels` of shape (side, side)."""
+        shifted = f"(pixels - {self.offset:.7g})" if self.offset else "pixels"
+        if self.unit_length is None:
+            return f"{shifted} / {self.divisor:.7g}"
+        axis = {"picture": None, "columns": 0, "rows": 1}[self.unit_length]
+        sign = "-" if self.divisor < 0 else ""
+        return f"{sign}{shifted} / np.linalg.norm({shifted}, axis={axis}, keepdims=True).clip(1e-12)"
