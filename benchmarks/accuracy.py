@@ -62,7 +62,7 @@ def as_canvas_png(sample: Sample, pen: int) -> Sample:
             paint.circle(point, pen - 0.5, "black")
     file = io.BytesIO()
     picture.reduce(2).save(file, "PNG")
-    return Sample(read_picture(file.getvalue()).strokes, label=sample.label)
+    return Sample(read_picture(file.getvalue()).strokes, label=sample.label, traced=True)
 
 
 def sets(data: Path, study: bool) -> Iterator[tuple[str, list[Sample]]]:

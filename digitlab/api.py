@@ -64,7 +64,7 @@ def _sample(source: Any) -> Sample:
         source = picture_from_array(source)
     if not isinstance(source, bytes | Image):
         raise InputError(f"expected strokes, a picture, a path or an array, got {type(source).__name__}")
-    return Sample(read_picture(source).strokes)
+    return Sample(read_picture(source).strokes, traced=True)
 
 
 def _is_data_set_row(array: Array) -> bool:

@@ -19,6 +19,7 @@ class Sample:
     grid: Grey | None = None
     label: str | None = None
     source: str = ""
+    traced: bool = False  # the strokes follow the ink of a picture, and no pen made them
 
     @cached_property
     def strokes(self) -> Strokes:
@@ -30,9 +31,8 @@ class Sample:
 
     @property
     def pen_strokes(self) -> int:
-        """How often the pen came down. A traced outline ends where it began, and tells nothing of that."""
-        drawn = self.strokes if self.grid is None else []
-        return sum(stroke[0].tolist() != stroke[-1].tolist() for stroke in drawn)
+        """How often the pen came down. A picture tells nothing of that."""
+        return 0 if self.traced or self.grid is not None else len(self.strokes)
 
     @property
     def is_dots(self) -> bool:

@@ -50,7 +50,7 @@ def digits_in(whole: Judged, model: Model) -> list[Judged]:
         return []
     row = [whole]
     if parts := candidate_parts(whole.sample.strokes):
-        judged = judge(model, [Sample(part.strokes) for part in parts])
+        judged = judge(model, [Sample(part.strokes, traced=whole.sample.traced) for part in parts])
         score, split = best_split(parts, [math.log(each.confidence) for each in judged])
         row = [judged[n] for n in split]
         if not any(each.is_refused for each in row):
@@ -71,7 +71,8 @@ def _cut_apart(row: list[Judged], model: Model) -> list[Judged]:
             digits.append(each)
             continue
         halves = judge(
-            model, [Sample(half) for cut in halvings(each.sample.strokes, narrowest) for half in cut]
+            model,
+            [Sample(half, traced=True) for cut in halvings(each.sample.strokes, narrowest) for half in cut],
         )
         best = max(zip(halves[::2], halves[1::2], strict=True), key=_least_sure, default=None)
         if best is None or _least_sure(best) < SURE:

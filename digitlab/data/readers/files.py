@@ -145,7 +145,7 @@ def _read_picture(path: Path) -> Iterator[Item]:
 
     with path.open("rb") as file:
         content = file.read(min(path.stat().st_size, MAX_PICTURE_BYTES + 1))
-    yield Sample(read_picture(content).strokes, source=path.name)
+    yield Sample(read_picture(content).strokes, source=path.name, traced=True)
 
 
 def _read_drawings(path: Path) -> Iterator[Item]:

@@ -108,7 +108,7 @@ async def _decode(request: Request, body: bytes, with_preview: bool) -> tuple[Sa
 
     def work() -> tuple[Sample, dict[str, Any]]:
         found = read_picture(body)
-        return Sample(found.strokes), found_ink(
+        return Sample(found.strokes, traced=True), found_ink(
             found.pixels, found.ink, found.strokes, found.scale
         ) if with_preview else {}
 
