@@ -153,7 +153,7 @@ def add_collection(folder: Path) -> None:
     ]
     with closing(sqlite3.connect(collections.database())) as db, db:
         db.executemany(
-            "INSERT INTO drawings (collection, label, held, receipt, strokes) VALUES (1, ?, 0, ?, ?)", rows
+            "INSERT INTO drawings (collection, label, held, key, strokes) VALUES (1, ?, 0, ?, ?)", rows
         )
 
 

@@ -61,10 +61,24 @@ def label_name(label: int, other: str = "not a digit") -> str:
 
 
 def collection_names() -> dict[str, str]:
-    """The collections that have had drawings, by their view's key."""
-    if not collections.database().exists():
+    """The collections that have had drawings, by their view's key. None, if their file is damaged."""
+    try:
+        return {collection_key(each): each.name for each in _stored_collections() if each.revision}
+    except InputError:
         return {}
-    return {collection_key(each): each.name for each in collections.collections() if each.revision}
+
+
+def collections_problem() -> str | None:
+    """Why `collection_names` is empty, for a page to mention while it carries on."""
+    try:
+        _stored_collections()
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def _stored_collections() -> list[collections.Collection]:
+    return collections.collections() if collections.database().exists() else []
 
 
 def collection_key(collection: collections.Collection) -> str:
@@ -122,23 +136,8 @@ def _built_in(key: str) -> DataView:
 
 
 @lru_cache(4)
-def _collected(database: Path, collection: collections.Collection) -> DataView:
+def _collected(_database: Path, collection: collections.Collection) -> DataView:
     listed = dict(collections.listing(collection.id))
-    known = _inputs(database, collection.id)
-    for drawing, sample in collections.drawings([each for each in listed if each not in known]):
-        known[drawing] = {side: sample.input(side) for side in (28, 8)}
-    ids = [each for each in listed if each in known]
-    stacks = {
-        side: np.array([known[each][side] for each in ids], np.uint8).reshape(-1, side, side)
-        for side in (28, 8)
-    }
-    labels = np.array([listed[each] for each in ids], np.uint8)
-    return DataView(
-        collection_key(collection), collection.name, 28, labels, np.array(ids, int), stacks.__getitem__
-    )
-
-
-@lru_cache(4)
-def _inputs(_database: Path, _collection: int) -> dict[int, dict[int, Grey]]:
-    """A drawing never changes, so it is normalised once however its collection grows."""
-    return {}
+    ids, images = collections.model_inputs(list(listed))
+    labels = np.array([listed[drawing] for drawing in ids.tolist()], np.uint8)
+    return DataView(collection_key(collection), collection.name, 28, labels, ids, images.__getitem__)

@@ -23,11 +23,12 @@ class Contributor {
     if (!strokes.length) throw new Error("draw something first");
     if (this.sending) return false;
     this.sending = true;
-    const { receipt, held, text } = await call("drawings", { strokes, label }).finally(() => (this.sending = false));
+    const { key, stored, held, text } = await call("drawings", { strokes, label, prompted: false }).finally(() => (this.sending = false));
+    if (!stored) throw new Error("collecting is paused");
     // A second label corrects the first, which goes only once the second is safe.
     const ink = strokes.flat(2).map((n) => n.toFixed(1)).join();
-    if (ink === this.last?.ink) await call("take-back", { receipt: this.last.receipt }).catch(() => {});
-    this.keep({ receipt, ink });
+    if (ink === this.last?.ink) await call("take-back", { key: this.last.key }).catch(() => {});
+    this.keep({ key, ink });
     this.report(
       held
         ? "Sent. The lab did not see one digit, so the presenter will look first."
@@ -44,7 +45,7 @@ class Contributor {
   }
 
   async takeBack() {
-    await call("take-back", { receipt: this.last.receipt });
+    await call("take-back", { key: this.last.key });
     this.keep(null);
     this.report("Taken back.");
   }

@@ -3,27 +3,39 @@
 import random
 import threading
 import time
-
-from digitlab.data import collections
+from typing import NamedTuple
 
 PATIENCE_SECONDS = 60
 
-_asked: list[tuple[float, int]] = []  # counted too, or everyone would be asked for the same scarce digit
-_lock = threading.Lock()
+
+class Prompt(NamedTuple):
+    digit: int
+    asked_at: float
+    after: str | None  # the key of the drawing whose reply carried it
 
 
-def next_prompt() -> dict[str, int]:
-    counts, now = collections.label_counts(), time.monotonic()
-    with _lock:
-        _asked[:] = [(when, digit) for when, digit in _asked if now - when < PATIENCE_SECONDS]
-        for _, digit in _asked:
-            counts[digit] += 1
-        choice = random.choice([digit for digit, count in enumerate(counts) if count == min(counts)])
-        _asked.append((now, choice))
-    return {"digit": choice, "paused": collections.collections()[0].paused}
+class Prompts:
+    """Open prompts count as drawings, or everyone would be asked for the same scarce digit."""
 
+    def __init__(self) -> None:
+        self._open: list[Prompt] = []
+        self._lock = threading.Lock()
 
-def answered(digit: int) -> None:
-    with _lock:
-        for oldest in [entry for entry in _asked if entry[1] == digit][:1]:
-            _asked.remove(oldest)
+    def ask(self, label_counts: list[int], after: str | None = None) -> int:
+        """The scarcest digit. A repeated send is given the same prompt as the first time."""
+        counts, now = list(label_counts), time.monotonic()
+        with self._lock:
+            self._open = [prompt for prompt in self._open if now - prompt.asked_at < PATIENCE_SECONDS]
+            for prompt in self._open:
+                if after is not None and prompt.after == after:
+                    return prompt.digit
+                counts[prompt.digit] += 1
+            digit = random.choice([digit for digit, count in enumerate(counts) if count == min(counts)])
+            self._open.append(Prompt(digit, now, after))
+        return digit
+
+    def answered(self, digit: int) -> None:
+        with self._lock:
+            oldest = next((prompt for prompt in self._open if prompt.digit == digit), None)
+            if oldest:
+                self._open.remove(oldest)

@@ -36,6 +36,7 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/predict", api.predict, methods=["POST"]),
         Route(f"{base}/ink", api.ink, methods=["POST"]),
         Route(f"{base}/example", api.example),
+        Route(f"{base}/collecting", contributions.collecting),
         Route(f"{base}/prompt", contributions.prompt, methods=["POST"]),
         Route(f"{base}/drawings", contributions.contribute, methods=["POST"]),
         Route(f"{base}/take-back", contributions.take_back, methods=["POST"]),

@@ -59,7 +59,7 @@ def _live(collection_id: int, presenter: bool, editing: bool) -> None:
     with st.spinner("Reading the drawings…"):
         room = data_view(collection_key(collection), may_be_empty=True)
         evaluations = [evaluate(model, room) for model in catalogue().on_board] if len(room) else []
-    held = collections.listing(collection.id, held=True) if presenter else []
+    held = collections.listing(collection.id, collections.Status.HELD) if presenter else []
     left, middle, right = st.columns([55, 40, 24], gap="medium")
     with left:
         if editing:

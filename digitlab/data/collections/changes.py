@@ -1,0 +1,94 @@
+"""What senders and the presenter do to drawings. Each change is one transaction, and safe to repeat."""
+
+import secrets
+import sqlite3
+from typing import NamedTuple
+
+import orjson
+
+from digitlab.arrays import Strokes
+from digitlab.data.collections.inputs import normalised, store_inputs
+from digitlab.data.collections.managing import read_collections
+from digitlab.data.collections.storage import transaction
+from digitlab.errors import InputError
+from digitlab.ink.sample import Sample
+
+MAX_DRAWINGS = 100_000
+
+
+class PausedError(InputError):
+    def __init__(self) -> None:
+        super().__init__("collecting is paused")
+
+
+class Added(NamedTuple):
+    key: str
+    is_new: bool  # not a repeat or a correction
+    held: bool
+
+
+def add(strokes: Strokes, label: int, held: bool, key: str | None = None) -> Added:
+    """Store a drawing for good. A key stands for one row: used again, it corrects the label or the ink."""
+    key = key or secrets.token_urlsafe()
+    ink = orjson.dumps([stroke.tolist() for stroke in strokes])
+    pixels = normalised(Sample(strokes))
+    with transaction() as db:
+        earlier = db.execute("SELECT strokes, held FROM drawings WHERE key = ?", (key,)).fetchone()
+        if earlier and earlier[0] == ink:
+            correction = "UPDATE drawings SET label = :label, sent_label = :label"
+            db.execute(
+                f"{correction} WHERE key = :key AND sent_label IS NOT :label", {"label": label, "key": key}
+            )
+            return Added(key, is_new=False, held=bool(earlier[1]))
+        # Other ink gets another id, so that whatever was computed for an id stays true.
+        db.execute("DELETE FROM drawings WHERE key = ?", (key,))
+        drawing = db.execute(
+            """INSERT INTO drawings (collection, label, sent_label, held, key, strokes)
+                VALUES (?, ?, ?, ?, ?, ?)""",
+            (_open_collection(db), label, label, held, key, ink),
+        ).lastrowid
+        assert drawing is not None
+        store_inputs(db, {drawing: pixels})
+    return Added(key, is_new=not earlier, held=held)
+
+
+def take_back(key: str) -> bool:
+    """Erase a drawing, whatever the presenter has done with it. False if it was not there."""
+    with transaction() as db:
+        return db.execute("DELETE FROM drawings WHERE key = ?", (key,)).rowcount > 0
+
+
+def accept(drawing: int, label: int) -> bool:
+    """Put a drawing on the wall under this label. False if it has been erased."""
+    return _update(drawing, "label = ?, held = 0, removed = 0", label)
+
+
+def remove(drawing: int) -> bool:
+    """Hide a drawing from everything but the presenter's list of removed ones."""
+    return _update(drawing, "removed = 1")
+
+
+def restore(drawing: int) -> bool:
+    """Undo `remove`. A drawing that was held is held again."""
+    return _update(drawing, "removed = 0")
+
+
+def erase_removed(drawings: list[int]) -> None:
+    """Erase those of these drawings that are still removed."""
+    with transaction() as db:
+        db.executemany("DELETE FROM drawings WHERE id = ? AND removed = 1", [(each,) for each in drawings])
+
+
+def _update(drawing: int, assignments: str, *values: int) -> bool:
+    with transaction() as db:
+        return db.execute(f"UPDATE drawings SET {assignments} WHERE id = ?", (*values, drawing)).rowcount > 0
+
+
+def _open_collection(db: sqlite3.Connection) -> int:
+    newest = read_collections(db)[0]
+    if newest.paused:
+        raise PausedError
+    query = "SELECT count(*) FROM drawings WHERE collection = ? AND removed = 0"
+    if db.execute(query, (newest.id,)).fetchone()[0] >= MAX_DRAWINGS:
+        raise InputError(f"this collection is full, at {MAX_DRAWINGS:,} drawings")
+    return newest.id
