@@ -41,6 +41,7 @@ class Card(msgspec.Struct, frozen=True):
     framework: str
     about: str = ""
     order: int | None = None  # a shipped model's place on the board
+    group: str = ""  # of models that were imported together, such as a class's homework
     reference: Share | None = None  # the accuracy that the recipe is known for
     recipe: dict[str, Any] = {}
     data: DataCard = {}

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import Annotated, Any, Literal, Self, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, Self, TypedDict
 
 import msgspec
 import numpy as np
@@ -26,12 +26,23 @@ def softmax(x: Array) -> Array:
     return exponentials / exponentials.sum(axis=-1, keepdims=True)
 
 
+def gelu(x: Array) -> Array:
+    from scipy.special import ndtr  # the normal distribution's cumulative probability
+
+    return x * ndtr(x)
+
+
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "linear": lambda x: x,
     "relu": lambda x: np.maximum(x, 0),
     "sigmoid": sigmoid,
     "tanh": np.tanh,
     "softmax": softmax,
+    # Only imported networks have these. The names are Keras's.
+    "relu6": lambda x: np.clip(x, 0, 6),
+    "elu": lambda x: np.maximum(x, 0) + np.expm1(np.minimum(x, 0)),
+    "silu": lambda x: x * sigmoid(x),
+    "gelu": gelu,
 }
 
 
@@ -49,13 +60,28 @@ class Layer:
     activation: str = "linear"
     stride: int = 1
     window: int = 1  # of a pooling layer
-    padded: bool = False
+    padded: bool = False  # as Keras's padding="same"
+    padding: int = 0  # or so many on every side, as in PyTorch
+    leak: float = 0.0  # a leaky ReLU's slope below zero
+
+    def margins(self, side: int) -> tuple[int, int]:
+        """How many rows, and columns, of padding go before a picture and after it."""
+        if not self.padded:
+            return self.padding, self.padding
+        size = len(self.weights) if self.kind == "convolution" else self.window
+        extra = max(size - (side % self.stride or self.stride), 0)
+        return extra // 2, extra - extra // 2
 
     def pre_activation(self, x: Array) -> Array:
         return OPERATIONS[self.kind](self, x)
 
+    def activate(self, z: Array) -> Array:
+        if self.leak and self.activation == "relu":
+            return np.where(z > 0, z, self.leak * z)
+        return ACTIVATIONS[self.activation](z)
+
     def __call__(self, x: Array) -> Array:
-        return ACTIVATIONS[self.activation](self.pre_activation(x))
+        return self.activate(self.pre_activation(x))
 
 
 def _dense(layer: Layer, x: Array) -> Array:
@@ -65,7 +91,7 @@ def _dense(layer: Layer, x: Array) -> Array:
 def _convolution(layer: Layer, x: Array) -> Array:
     """One dense layer applied to every small window of the picture: the im2col method."""
     size, _, _, filters = layer.weights.shape
-    windows = _windows(_pad(x, size, layer.stride) if layer.padded else x, size, layer.stride)
+    windows = _windows(_pad(layer, x), size, layer.stride)
     rows = windows.reshape(-1, layer.weights.size // filters)  # a row for each window
     z = rows @ layer.weights.reshape(-1, filters)
     z += layer.bias
@@ -74,8 +100,17 @@ def _convolution(layer: Layer, x: Array) -> Array:
 
 def _max_pool(layer: Layer, x: Array) -> Array:
     """The largest value in each window. Going place by place is four times faster than `max`."""
-    windows = _windows(x, layer.window, layer.stride)
+    windows = _windows(_pad(layer, x, -np.inf), layer.window, layer.stride)
     return reduce(np.maximum, (windows[:, :, :, i, j] for i, j in np.ndindex(layer.window, layer.window)))
+
+
+def _mean_pool(layer: Layer, x: Array) -> Array:
+    """The mean of each window. Padding does not count."""
+
+    def sums(values: Array) -> Array:
+        return _windows(_pad(layer, values), layer.window, layer.stride).sum(axis=(3, 4))
+
+    return sums(x) / sums(np.ones_like(x[:1, :, :, :1]))
 
 
 def _windows(x: Array, size: int, stride: int) -> Array:
@@ -87,13 +122,13 @@ def _windows(x: Array, size: int, stride: int) -> Array:
     return as_strided(x, (n, steps, steps, size, size, channels), strides, writeable=False)
 
 
-def _pad(x: Array, size: int, stride: int) -> Array:
-    """Zeros round the edge, as Keras's padding="same" has them: any odd one goes last."""
+def _pad(layer: Layer, x: Array, value: float = 0) -> Array:
     n, side, _, channels = x.shape
-    extra = max(size - (side % stride or stride), 0)
-    padded = np.zeros((n, side + extra, side + extra, channels), x.dtype)
-    inside = slice(extra // 2, extra // 2 + side)
-    padded[:, inside, inside] = x
+    before, after = layer.margins(side)
+    if not before + after:
+        return x
+    padded = np.full((n, before + side + after, before + side + after, channels), value, x.dtype)
+    padded[:, before : before + side, before : before + side] = x
     return padded
 
 
@@ -101,7 +136,7 @@ OPERATIONS: dict[str, Callable[[Layer, Array], Array]] = {
     "dense": _dense,
     "convolution": _convolution,
     "max-pool": _max_pool,
-    "mean-pool": lambda layer, x: _windows(x, layer.window, layer.stride).mean(axis=(3, 4)),
+    "mean-pool": _mean_pool,
     "scale": lambda layer, x: x * layer.weights + layer.bias,
 }
 
@@ -112,6 +147,8 @@ class StoredLayer(TypedDict):
     stride: Annotated[int, msgspec.Meta(ge=1)]
     window: Annotated[int, msgspec.Meta(ge=1)]
     padded: bool
+    padding: NotRequired[Annotated[int, msgspec.Meta(ge=0)]]
+    leak: NotRequired[float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,8 +213,11 @@ class Network(Estimator):
         return arrays
 
     def settings(self) -> dict[str, Any]:
-        keys = StoredLayer.__annotations__
-        return {"layers": [{key: getattr(layer, key) for key in keys} for layer in self.layers]}
+        def stored(layer: Layer) -> dict[str, Any]:
+            values = {key: getattr(layer, key) for key in StoredLayer.__annotations__}
+            return {key: each for key, each in values.items() if each or key in StoredLayer.__required_keys__}
+
+        return {"layers": [stored(layer) for layer in self.layers]}
 
     @classmethod
     def restore(cls, settings: dict[str, Any], arrays: Arrays, side: int) -> Self:
