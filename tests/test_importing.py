@@ -2,6 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
+from digitlab.training.with_tensorflow import keras
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.neighbors import KNeighborsClassifier
@@ -10,7 +11,6 @@ from sklearn.neural_network import MLPClassifier
 import digitlab
 from digitlab.data.shipped import shipped
 from digitlab.models import store
-from digitlab.training.with_tensorflow import keras
 
 TRAIN, TEST = shipped(8, "train"), shipped(8, "test")
 X, TEST_X = TRAIN.images.reshape(-1, 64) / 16, TEST.images.reshape(-1, 64) / 16
@@ -105,8 +105,8 @@ def test_an_npz_has_its_activation_and_scale_worked_out(tmp_path, transposed):
         **{key: each.T if transposed else each for key, each in original.estimator.arrays().items()},
     )
     assert np.allclose(
-        store.results(digitlab.import_model(tmp_path / "w.npz"))["test"],
-        store.results(original)["test"],
+        store.results(digitlab.import_model(tmp_path / "w.npz")).test,
+        store.results(original).test,
         atol=1e-5,
     )
 

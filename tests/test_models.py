@@ -12,6 +12,7 @@ from digitlab.models.names import claim
 from digitlab.models.npz import unpack
 from digitlab.places import ARTIFACTS, SHIPPED_MODELS
 from digitlab.training.presets import SHIPPED
+from digitlab.training.recipe import Recipe
 
 STORED = Path(__file__).with_name("stored")
 
@@ -28,7 +29,7 @@ def own_copy(home, model_id="copy", of="softmax"):
 def test_a_shipped_model_is_its_recipe_and_its_figures_are_its_own(model_id):
     model, entry = digitlab.load_model(model_id), SHIPPED[model_id]
     test, stored = shipped(model.side, "test"), store.results(model).test
-    assert model.card.recipe == entry.recipe.values()
+    assert Recipe(**model.card.recipe) == entry.recipe
     assert (model.name, model.card.about) == (entry.name, entry.about)
     assert np.allclose(model.outputs(test.images[:300]), stored[:300], atol=1e-3)
     assert model.card.test_accuracy == pytest.approx(entry.reference or model.card.test_accuracy, abs=0.02)

@@ -11,11 +11,11 @@ from digitlab.data.shipped import shipped
 from digitlab.models import store
 from digitlab.training import train as training
 from digitlab.training.presets import RECIPES, Preset
-from digitlab.training.recipe import DESCENT, KINDS, Recipe
+from digitlab.training.recipe import KINDS, Recipe
 
 
 def small(kind, **changes):
-    settings = {"epochs": 15, "learning_rate": 0.02, "batch": 50} if kind in DESCENT else {}
+    settings = {"epochs": 15, "learning_rate": 0.02, "batch": 50} if Recipe(kind).uses("epochs") else {}
     settings |= {"learning_rate": 1.0} if kind in ("softmax-tf", "mlp-numpy") else {}
     return Preset(kind, "", Recipe(kind, side=8).changed(settings | changes))
 
@@ -33,7 +33,9 @@ def test_every_kind_learns_and_is_served_as_its_framework_answers(kind, home, mo
 
     images = shipped(8, "test").images
     assert np.allclose(model.outputs(images), frameworks[0](model.scale(images).reshape(797, 64)), atol=1e-4)
-    assert model.card.test_accuracy > (0.55 if kind == "forest-regressor" else 0.88)
+    assert model.card.test_accuracy > {"forest-regressor": 0.55, "tree": 0.8, "naive-bayes": 0.85}.get(
+        kind, 0.88
+    )
     assert {point["split"] for point in store.history(model).points} >= {"training", "test"}
 
 

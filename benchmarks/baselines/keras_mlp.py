@@ -8,8 +8,9 @@ import numpy as np
 
 if sys.argv[1] == "save":
     from digitlab import load_model
+    from digitlab.models.network import Network
 
-    network = load_model("mlp").estimator
+    network = load_model("mlp").as_kind(Network)
     layers = [keras.layers.Dense(len(layer.bias), layer.activation) for layer in network.layers]
     model = keras.Sequential([keras.Input((784,)), *layers])
     model.set_weights(list(network.arrays().values()))

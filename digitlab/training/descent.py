@@ -15,8 +15,11 @@ from digitlab.training.recipe import Recipe
 from digitlab.training.training_data import TrainingData
 
 CURVE_POINTS = 20
-SNAPSHOTS_AT = (0, 0.01, 0.05, 0.25, 1)  # weights change most at the start
+CHECKPOINTS_AT = (0, 0.01, 0.05, 0.25, 1)  # weights change most at the start
 PICTURES_AT_ONCE = 8192
+MEASURING_BUDGET = 5 * 10**9  # multiply-adds for one point on a curve
+FEWEST_MEASURED, MOST_MEASURED = 200, 10_000
+DIVERGED = 1.5  # times the first loss
 
 
 class Learner(Protocol):
@@ -43,7 +46,8 @@ def descend(make_learner: MakeLearner, recipe: Recipe, monitor: Monitor) -> Fitt
         own = Monitor(monitor.card, monitor.training_data, report)
         runs.append((*_run(make_learner, replace(recipe, seed=recipe.seed + attempt), own), own))
     _, learner, best = min(runs, key=lambda run: run[0])
-    monitor.history, monitor.snapshots = best.history, best.snapshots
+    monitor.history, monitor.checkpoints = best.history, best.checkpoints
+    monitor.notes += best.notes
     if recipe.tries > 1:
         monitor.history.tries = [run[2].history.points for run in runs]
     return Fitted(learner.network(), learner.outputs, monitor.seconds)
@@ -54,14 +58,22 @@ def _run(make_learner: MakeLearner, recipe: Recipe, monitor: Monitor) -> tuple[f
     recipe = replace(recipe, batch=min(recipe.batch, len(data.rows)))
     steps_an_epoch = len(data.rows) / recipe.batch
     steps = max(1, round(recipe.epochs * steps_an_epoch))
+    if steps < recipe.min_steps:
+        steps = recipe.min_steps
+        epochs = steps / steps_an_epoch
+        monitor.notes.append(
+            f"With so few pictures it ran for {epochs:,.0f} epochs, to take {steps:,} steps."
+        )
     learner = make_learner(recipe, steps)
     random = np.random.default_rng(recipe.seed)
     batches = _shuffled_batches(data.rows, recipe.batch, random)
 
     # Measuring must cost little beside learning, so a costly network is measured on fewer pictures.
-    affordable = 10**9 // learner.network().multiply_adds(recipe.side) if recipe.kind != "cnn" else 0
-    most = int(np.clip(max(affordable * 5, steps * recipe.batch // 1000), 200, 10_000))
-    kept = {math.ceil(steps * share) for share in SNAPSHOTS_AT}
+    affordable = (
+        MEASURING_BUDGET // learner.network().multiply_adds(recipe.side) if recipe.kind != "cnn" else 0
+    )
+    most = int(np.clip(max(affordable, steps * recipe.batch // 1000), FEWEST_MEASURED, MOST_MEASURED))
+    kept = {math.ceil(steps * share) for share in CHECKPOINTS_AT}
     stops = kept | {math.ceil(steps * n / CURVE_POINTS) for n in range(CURVE_POINTS)}
     step, losses = 0, []
     for stop in sorted(stops):
@@ -76,7 +88,7 @@ def _run(make_learner: MakeLearner, recipe: Recipe, monitor: Monitor) -> tuple[f
             keep=step in kept, step=step, seconds=monitor.seconds, most=most,
         )  # fmt: skip
         losses.append(loss)
-    if losses[-1] > 1.5 * max(losses[0], math.log(10)):  # worse than it began, and than guessing
+    if losses[-1] > DIVERGED * max(losses[0], math.log(10)):  # worse than it began, and than guessing
         raise DivergedError
     return losses[-1], learner
 

@@ -16,6 +16,7 @@ from digitlab.models.model import ONE_HOT, Card, Model, accuracy
 from digitlab.training.training_data import TrainingData
 
 SMALLEST_PROBABILITY = 1e-38  # about where single precision ends
+LOSSES = {"probabilities": "cross-entropy", "scores": "squared error", "value": "squared error"}
 
 
 class DivergedError(InputError):
@@ -43,8 +44,9 @@ class Fitted(NamedTuple):
 class Monitor:
     def __init__(self, card: Card, training_data: TrainingData, report: Callable[[Progress], None]) -> None:
         self.card, self.training_data, self.report = card, training_data, report
-        self.history = History(loss="cross-entropy" if card.output == "probabilities" else "squared error")
-        self.snapshots: list[Estimator] = []
+        self.history = History(loss=LOSSES.get(card.output, ""))
+        self.checkpoints: list[Estimator] = []
+        self.notes: list[str] = []  # for the user, about anything that was decided for them
         self.started = time.perf_counter()
 
     @property
@@ -53,7 +55,7 @@ class Monitor:
 
     def measure(
         self,
-        core: Estimator,
+        estimator: Estimator,
         progress: float,
         done: float,
         *,
@@ -64,7 +66,7 @@ class Monitor:
         most: int = 10_000,
     ) -> float:
         """Add a point to both curves, keep the weights if asked, and return the training loss."""
-        model = Model("", self.card, core)
+        model = Model("", self.card, estimator)
         seen = self.training_data.train if train is None else train
         for split, whole in (
             ("training", seen),
@@ -74,7 +76,7 @@ class Monitor:
             with np.errstate(all="ignore"):  # a diverging network overflows
                 outputs = model.outputs(data.images)
                 loss = self._loss(outputs, data.labels)
-            if not math.isfinite(loss):
+            if not math.isfinite(loss or 0):
                 raise DivergedError
             point = Point(
                 split=split, progress=progress, step=step, seconds=seconds,
@@ -82,14 +84,21 @@ class Monitor:
             )  # fmt: skip
             self.history.points.append(point)
         if keep:
-            self.snapshots.append(core)
+            self.checkpoints.append(estimator)
             self.history.snapshots.append(progress)
         self.report(Progress(done, self.history, model))
         return self.history.points[-2]["loss"] or 0
 
-    def _loss(self, outputs: Array, labels: Array) -> float:
+    def measure_subset(self, estimator: Estimator, subset: DataSet, seconds: float) -> None:
+        """A point on a learning curve, for a model fitted to only some of the pictures."""
+        done = len(subset) / len(self.training_data.train)
+        self.measure(estimator, len(subset), done, keep=True, seconds=seconds, train=subset)
+
+    def _loss(self, outputs: Array, labels: Array) -> float | None:
+        if not self.history.loss:
+            return None
         if self.card.output == "probabilities":
-            right = outputs[np.arange(len(labels)), labels]
-            return float(-np.log(np.maximum(right, SMALLEST_PROBABILITY)).mean())
+            of_label = outputs[np.arange(len(labels)), labels]
+            return float(-np.log(np.maximum(of_label, SMALLEST_PROBABILITY)).mean())
         wanted = labels[:, None] if self.card.output == "value" else ONE_HOT[labels]
         return float(np.square(outputs - wanted, dtype=np.float64).mean())

@@ -88,19 +88,41 @@ SHIPPED = {
         ),
         0.93,
     ),
+    "knn": Preset(
+        "Nearest neighbours",
+        "Remembers every training digit, and lets the five that are most like yours vote.",
+        Recipe("knn", k=5, components=28, validation=5000),
+    ),
+    "svm": Preset(
+        "Support vector machine",
+        "Keeps only the digits near a border between two classes, and weighs yours against them.",
+        Recipe("svm", c=5, components=40, validation=5000),
+    ),
+    "naive-bayes": Preset(
+        "Naive Bayes",
+        "Counts how often each pixel is inked for each digit, and takes the pixels to be independent.",
+        Recipe("naive-bayes", validation=5000),
+    ),
+    "tree": Preset(
+        "Decision tree",
+        "Asks up to twelve questions, each about one pixel.",
+        Recipe("tree", depth=12, scale_pixels=False, validation=5000),
+    ),
 }  # fmt: skip
 
 _SMALL = Recipe("mlp", layers="64", epochs=3)
 _DEEP = replace(_SMALL, layers="64, 64, 64, 64", optimiser="sgd", learning_rate=0.1)
 
 QUICK = {
-    "mlp-quick": Preset("Quick MLP", "One hidden layer: a place to start from scratch.", _SMALL),
+    "mlp-quick": Preset(
+        "Quick MLP", "One hidden layer: a place to start from scratch.", replace(_SMALL, min_steps=600)
+    ),
     "cnn-quick": Preset(
         "Quick CNN",
         "99% on MNIST in seconds.",
         Recipe(
             "cnn", filters="32x5/2, pool, 48, pool", layers="128", batch_norm=True, learning_rate=0.01,
-            schedule="one-cycle", smoothing=0.1, epochs=1.6,
+            schedule="one-cycle", smoothing=0.1, epochs=1.6, min_steps=400,
         ),
     ),
 }  # fmt: skip

@@ -9,23 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from digitlab.errors import InputError
+from digitlab.training.algorithms import ALGORITHMS, LIBRARY_NAMES, Algorithm
 
-KINDS = {
-    "linear": "Least squares (scikit-learn)",
-    "logistic": "Logistic regression (scikit-learn)",
-    "logistic-cv": "Cross-validated logistic regression (scikit-learn)",
-    "softmax": "Softmax (Keras)",
-    "softmax-tf": "Softmax (plain TensorFlow)",
-    "forest": "Random forest (scikit-learn)",
-    "forest-regressor": "Regression forest (scikit-learn)",
-    "mlp": "MLP (Keras)",
-    "mlp-numpy": "MLP (plain NumPy)",
-    "cnn": "CNN (Keras)",
-}
-KERAS = ("softmax", "mlp", "cnn")
-PLAIN_DESCENT = ("softmax-tf", "mlp-numpy")
-DESCENT = (*KERAS, *PLAIN_DESCENT)
-FORESTS = ("forest", "forest-regressor")
+KINDS = {key: f"{each.label} ({LIBRARY_NAMES[each.framework]})" for key, each in ALGORITHMS.items()}
+MOST_LAYERS = 12
 FIXED_BY_BASE = ("side", "filters", "layers", "activation", "dropout", "batch_norm", "scale_pixels")
 CONVOLUTION = re.compile(r"([1-9]\d{0,2})(?:x([1-7]))?(?:/([12]))?")
 
@@ -33,9 +20,10 @@ CONVOLUTION = re.compile(r"([1-9]\d{0,2})(?:x([1-7]))?(?:/([12]))?")
 class Setting(NamedTuple):
     label: str
     help: str
-    kinds: tuple[str, ...]
     choices: tuple[Any, ...] = ()
     limits: tuple[float, float] | None = None
+    basic: bool = False  # in view on the form, where the rest are folded away
+    kinds: tuple[str, ...] = ()  # the algorithms that use it
 
 
 class Convolution(NamedTuple):
@@ -44,58 +32,78 @@ class Convolution(NamedTuple):
     stride: int
 
 
-def _setting(default: Any, label: str, text: str, kinds: tuple[str, ...] = tuple(KINDS), **valid: Any) -> Any:
-    return field(default=default, metadata={"setting": Setting(label, text, kinds, **valid)})
+def _setting(default: Any, label: str, text: str, **options: Any) -> Any:
+    return field(default=default, metadata={"setting": Setting(label, text, **options)})
 
 
 @dataclass(frozen=True)
 class Recipe:
-    kind: str = _setting("mlp", "Kind of model", "What to train, and with what", choices=tuple(KINDS))
-    side: int = _setting(28, "Input size", "28 for 28×28 pixels, 8 for 8×8", choices=(28, 8))
+    kind: str = _setting(
+        "mlp", "Kind of model", "What to train, and with what", choices=tuple(KINDS), basic=True
+    )
+    side: int = _setting(28, "Input size", "28 for 28×28 pixels, 8 for 8×8", choices=(28, 8), basic=True)
     filters: str = _setting(
         "16, pool, 32, pool",
         "Convolutions",
         "Filters in each layer, or pool; 32x5/2 is 32 filters of 5×5 with a stride of 2",
-        ("cnn",),
+        basic=True,
     )
-    layers: str = _setting(
-        "64", "Hidden layers", "Units in each dense layer, as in 128, 64", ("mlp", "mlp-numpy", "cnn")
-    )
+    layers: str = _setting("64", "Hidden layers", "Units in each dense layer, as in 128, 64", basic=True)
     activation: str = _setting(
-        "relu", "Activation", "Of the hidden layers", ("mlp", "cnn"), choices=("relu", "sigmoid", "tanh")
+        "relu", "Activation", "Of the hidden layers", choices=("relu", "sigmoid", "tanh"), basic=True
     )
-    trees: int = _setting(10, "Trees", "How many trees vote", FORESTS, limits=(1, 500))
+    trees: int = _setting(10, "Trees", "How many trees vote", limits=(1, 500), basic=True)
+    depth: int = _setting(
+        0, "Depth", "The most questions that a tree may ask; 0 sets no limit", limits=(0, 100), basic=True
+    )
+    k: int = _setting(5, "Neighbours (k)", "How many nearest digits vote", limits=(1, 100), basic=True)
+    c: float = _setting(
+        1.0, "C", "Larger fits the training digits more closely", limits=(1e-6, 1_000_000), basic=True
+    )
+    gamma: float = _setting(
+        0.0,
+        "Gamma",
+        "How fast a support vector's pull fades with distance; 0 sets it from the data's variance",
+        limits=(0, 1000),
+        basic=True,
+    )
+    components: int = _setting(
+        40, "Components", "Principal components kept of each picture", limits=(1, 784), basic=True
+    )
     optimiser: str = _setting(
         "adam",
         "Optimiser",
         "How a gradient becomes a step",
-        KERAS,
         choices=("sgd", "momentum", "rmsprop", "adam"),
+        basic=True,
     )
     learning_rate: float = _setting(
-        0.001, "Learning rate", "The size of a step", DESCENT, limits=(1e-6, 1000)
+        0.001, "Learning rate", "The size of a step", limits=(1e-6, 1000), basic=True
     )
-    epochs: float = _setting(5.0, "Epochs", "Passes over the training pictures", DESCENT, limits=(0.01, 2000))
-    batch: int = _setting(128, "Batch", "Pictures in each step", DESCENT, limits=(1, 60_000))
+    epochs: float = _setting(
+        5.0, "Epochs", "Passes over the training pictures", limits=(0.01, 2000), basic=True
+    )
+    batch: int = _setting(128, "Batch", "Pictures in each step", limits=(1, 60_000), basic=True)
+    min_steps: int = _setting(
+        0,
+        "Fewest steps",
+        "A small data set gets more epochs, to take this many steps; setting the epochs makes it 0",
+        limits=(0, 100_000),
+    )
     schedule: str = _setting(
         "constant",
         "Schedule",
         "one-cycle raises the rate, then lowers it to zero",
-        KERAS,
         choices=("constant", "one-cycle"),
     )
-    dropout: float = _setting(
-        0.0, "Dropout", "Share of units switched off in each step", ("mlp", "cnn"), limits=(0, 0.9)
-    )
-    weight_decay: float = _setting(0.0, "Weight decay", "Pulls weights towards zero", KERAS, limits=(0, 1))
+    dropout: float = _setting(0.0, "Dropout", "Share of units switched off in each step", limits=(0, 0.9))
+    weight_decay: float = _setting(0.0, "Weight decay", "Pulls weights towards zero", limits=(0, 1))
     smoothing: float = _setting(
-        0.0, "Label smoothing", "Share of each label spread over the other digits", KERAS, limits=(0, 0.5)
+        0.0, "Label smoothing", "Share of each label spread over the other digits", limits=(0, 0.5)
     )
-    batch_norm: bool = _setting(
-        False, "Batch normalisation", "Standardise each hidden layer's sums", ("mlp", "cnn")
-    )
+    batch_norm: bool = _setting(False, "Batch normalisation", "Standardise each hidden layer's sums")
     wobble: float = _setting(
-        0.0, "Augmentation", "How much pictures are turned, bent and smudged", DESCENT, limits=(0, 3)
+        0.0, "Augmentation", "How much pictures are turned, bent and smudged", limits=(0, 3)
     )
     generated: int = _setting(
         0,
@@ -104,7 +112,7 @@ class Recipe:
         limits=(0, 2_000_000),
     )
     non_digits: int = _setting(
-        0, "Generated non-digits", "Doodles to add, as an eleventh class", KERAS, limits=(0, 1_000_000)
+        0, "Generated non-digits", "Doodles to add, as an eleventh class", limits=(0, 1_000_000)
     )
     examples: int = _setting(0, "Training pictures", "Use only so many; 0 uses all", limits=(0, 10_000_000))
     validation: int = _setting(
@@ -112,18 +120,18 @@ class Recipe:
     )
     scale_pixels: bool = _setting(True, "Scale pixels to 0-1", "Otherwise they run to 255, or 16")
     seed: int = _setting(0, "Seed", "The same seed gives the same model", limits=(0, 2**31 - 100))
-    tries: int = _setting(
-        1, "Seeds to try", "Keep the one with the lowest training loss", DESCENT, limits=(1, 50)
-    )
+    tries: int = _setting(1, "Seeds to try", "Keep the one with the lowest training loss", limits=(1, 50))
     data: str = _setting("", "Own data", "A file, a folder or collection:NAME; a fifth is held out")
-    base: str = _setting("", "Fine-tune", "Start from this model's layers and weights", KERAS)
+    base: str = _setting("", "Fine-tune", "Start from this model's layers and weights")
 
     def __post_init__(self) -> None:
         for spec in fields(self):
             _check(spec, getattr(self, spec.name))
-        if self.kind in ("mlp", "mlp-numpy") and not self.hidden_units and not self.base:
+        if self.uses("components") and self.components > self.side**2:
+            raise InputError(f"components: expected at most {self.side**2}, one for each pixel")
+        if self.uses("layers") and not self.uses("filters") and not self.hidden_units and not self.base:
             raise InputError("layers: an MLP needs at least one hidden layer, as in 64")
-        if self.kind == "cnn" and not self.base:
+        if self.uses("filters") and not self.base:
             pools = self.convolutions.count(None)
             halvings = pools + sum(step.stride - 1 for step in self.convolutions if step)
             if pools == len(self.convolutions):
@@ -133,9 +141,13 @@ class Recipe:
             _ = self.hidden_units
 
     @property
+    def algorithm(self) -> Algorithm:
+        return ALGORITHMS[self.kind]
+
+    @property
     def hidden_units(self) -> list[int]:
         words = _words(self.layers) if self.uses("layers") else []
-        if len(words) > 12 or not all(re.fullmatch(r"[1-9][0-9]{0,5}", word) for word in words):
+        if len(words) > MOST_LAYERS or not all(re.fullmatch(r"[1-9][0-9]{0,5}", word) for word in words):
             raise InputError(f"layers: expected up to 12 whole numbers like 128, 64; got “{self.layers}”")
         return [int(word) for word in words]
 
@@ -144,7 +156,9 @@ class Recipe:
         """The convolutions in order, with None for each pooling layer."""
         words = _words(self.filters) if self.uses("filters") else []
         found = [CONVOLUTION.fullmatch(word) for word in words]
-        if len(words) > 12 or not all(m or word == "pool" for m, word in zip(found, words, strict=True)):
+        if len(words) > MOST_LAYERS or not all(
+            m or word == "pool" for m, word in zip(found, words, strict=True)
+        ):
             raise InputError(f"filters: expected up to 12 steps like 16, pool, 32x5/2; got “{self.filters}”")
         return [Convolution(int(m[1]), int(m[2] or 3), int(m[3] or 1)) if m else None for m in found]
 
@@ -166,10 +180,13 @@ class Recipe:
                 )
         kind = changes.get("kind", self.kind)
         kept = {name: value for name, value in self.values().items() if kind in SETTINGS[name].kinds}
-        if (kind in PLAIN_DESCENT) != (
-            self.kind in PLAIN_DESCENT
-        ):  # a good rate for Adam is a crawl for them
-            kept["learning_rate"] = 0.5 if kind in PLAIN_DESCENT else Recipe.learning_rate
+        if isinstance(kind, str) and kind in ALGORITHMS:
+            old, new = self.algorithm.defaults, ALGORITHMS[kind].defaults
+            for name in {*old, *new}:
+                if old.get(name) != new.get(name):
+                    kept[name] = new.get(name, getattr(Recipe, name))
+        if "epochs" in changes or changes.get("base"):  # many steps would make a trained model forget
+            kept["min_steps"] = 0
         recipe = Recipe(**kept | changes)
         for name in changes:
             if not recipe.uses(name):
@@ -181,7 +198,10 @@ class Recipe:
     def command(self, start: str, original: "Recipe", name: str | None) -> str:
         """The shell command that trains this recipe, starting from a named one."""
         words = ["digitlab", "train", start]
-        before = asdict(original.changed({"kind": self.kind})) | {"kind": original.kind}
+        implied = original.changed({"kind": self.kind})
+        before = asdict(implied) | {"kind": original.kind}
+        if self.epochs != implied.epochs or self.base:
+            before["min_steps"] = 0
         for key, value in self.values().items():
             if value != before[key]:
                 flag = key.replace("_", "-")
@@ -190,7 +210,14 @@ class Recipe:
         return shlex.join(words + (["--name", name] if name else []))
 
 
-SETTINGS: dict[str, Setting] = {spec.name: spec.metadata["setting"] for spec in fields(Recipe)}
+def _kinds_using(setting: str) -> tuple[str, ...]:
+    """A setting that no algorithm claims belongs to them all."""
+    return tuple(key for key, each in ALGORITHMS.items() if setting in each.settings) or tuple(ALGORITHMS)
+
+
+SETTINGS: dict[str, Setting] = {
+    spec.name: spec.metadata["setting"]._replace(kinds=_kinds_using(spec.name)) for spec in fields(Recipe)
+}
 
 
 def read_recipe_file(path: Path) -> Recipe:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,19 +14,17 @@ from digitlab.data.dataset import picture_hashes
 from digitlab.data.readers.files import load_dataset
 from digitlab.models import store
 from digitlab.models.catalogue import load_model
-from digitlab.models.model import Card, DataCard, Model, Output, accuracy
-from digitlab.models.network import Network
+from digitlab.models.model import Card, DataCard, Model, accuracy
 from digitlab.models.publish import publish
-from digitlab.training.descent import descend
+from digitlab.training.algorithms import Algorithm
 from digitlab.training.feasible import check_feasible
 from digitlab.training.monitor import Fitted, Monitor, Progress
 from digitlab.training.presets import Preset
-from digitlab.training.recipe import KERAS, Recipe
+from digitlab.training.recipe import Recipe
 from digitlab.training.training_data import prepare
-from digitlab.training.with_numpy import NumpyLearner
 
-OUTPUTS: dict[str, Output] = {"linear": "scores", "forest-regressor": "value"}
-FRAMEWORKS = dict.fromkeys(KERAS, "keras") | {"softmax-tf": "tensorflow", "mlp-numpy": "numpy"}
+MOST_SCORED, MOST_SCORED_IF_SLOW = 60_000, 2000  # of the training pictures
+LARGE_BATCH = 512
 
 
 def train(
@@ -41,27 +39,31 @@ def train(
     if base:
         recipe = replace(recipe, side=base.side)
     own = load_dataset(recipe.data, recipe.side) if recipe.data else None
+    if own is not None:
+        check_feasible(recipe, len(own))
     training_data = prepare(recipe, own, base.card.scaling if base else None)
-    framework = FRAMEWORKS.get(recipe.kind, "scikit-learn")
+    framework, output = recipe.algorithm.framework, recipe.algorithm.output
     card = Card(
-        preset.name, recipe.side, training_data.scaling, OUTPUTS.get(recipe.kind, "probabilities"), framework,
+        preset.name, recipe.side, training_data.scaling, output, framework,
         preset.about, order, preset.reference,
     )  # fmt: skip
 
-    trainer = _trainer(recipe, framework, base)
+    trainer = _trainer(recipe.algorithm)
     monitor = Monitor(card, training_data, report)
     # NumPy's threads spin for a while after each use, on the cores that TensorFlow needs.
     with threadpool_limits(1 if framework in ("keras", "tensorflow") else None, "blas"):
         fitted = trainer(recipe, monitor)
 
     model = Model(destination.name, card, fitted.estimator)
-    costly = isinstance(fitted.estimator, Network) and fitted.estimator.is_convolutional
-    seen = training_data.train.subsample(2000 if costly else 60_000)
+    is_slow = fitted.estimator.batch_size < LARGE_BATCH
+    seen = training_data.train.subsample(MOST_SCORED_IF_SLOW if is_slow else MOST_SCORED)
     data: DataCard = {
         "name": training_data.name,
         "pictures": len(training_data.train),
         "sha256": training_data.train.checksum(),
     }
+    if monitor.notes:
+        data["notes"] = monitor.notes
     learned = store.results(base).learned if base else np.empty(0, np.uint64)
     if own is not None:
         held_out = training_data.held_out
@@ -84,22 +86,11 @@ def train(
         fitted.framework_outputs,
         destination,
         monitor.history,
-        monitor.snapshots,
+        monitor.checkpoints,
         learned,
     )
 
 
-def _trainer(recipe: Recipe, framework: str, base: Model | None) -> Callable[[Recipe, Monitor], Fitted]:
-    # Each framework takes seconds to import, so only the one that is needed is.
-    if framework == "numpy":
-        return partial(descend, NumpyLearner)
-    if framework == "scikit-learn":
-        from digitlab.training.with_sklearn import TRAINERS
-
-        return TRAINERS[recipe.kind]
-    from digitlab.training.with_tensorflow import KerasLearner, SoftmaxLearner
-
-    if framework == "tensorflow":
-        return partial(descend, SoftmaxLearner)
-    start = base.estimator if base and isinstance(base.estimator, Network) else None
-    return partial(descend, partial(KerasLearner, base=start))
+def _trainer(algorithm: Algorithm) -> Callable[[Recipe, Monitor], Fitted]:
+    module, function = algorithm.trainer.split(":")
+    return getattr(import_module(f"digitlab.training.trainers.{module}"), function)

@@ -40,9 +40,9 @@ def main() -> None:
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
     orders: queue.Queue[bytes] = queue.Queue()
     threading.Thread(target=_listen, args=(inbox, orders), daemon=True).start()
-    for framework in ("with_tensorflow", "with_sklearn"):
+    for framework in ("keras_network", "linear"):
         if orders.empty():  # get ready while the form is being filled in
-            importlib.import_module(f"digitlab.training.{framework}")
+            importlib.import_module(f"digitlab.training.trainers.{framework}")
     while True:
         try:
             _carry_out(orjson.loads(orders.get()), tell)

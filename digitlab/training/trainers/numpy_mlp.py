@@ -8,7 +8,13 @@ import numpy as np
 from digitlab.arrays import Array
 from digitlab.models.model import ONE_HOT
 from digitlab.models.network import Network, dense
+from digitlab.training.descent import descend
+from digitlab.training.monitor import Fitted, Monitor
 from digitlab.training.recipe import Recipe
+
+
+def train(recipe: Recipe, monitor: Monitor) -> Fitted:
+    return descend(NumpyLearner, recipe, monitor)
 
 
 class NumpyLearner:
@@ -25,16 +31,22 @@ class NumpyLearner:
         )
 
     def learn(self, pixels: Array, labels: Array) -> None:
-        for x, y in zip(pixels, labels, strict=True):
-            *inputs, probabilities = x, *self.mlp.activations(x)
-            # How the cross-entropy changes with the last layer's sums.
-            error = (probabilities - ONE_HOT[y]) / len(x)  # (batch, 10)
-            for layer, below in zip(self.mlp.layers[::-1], inputs[::-1], strict=True):
-                weight_gradient, bias_gradient = below.T @ error, error.sum(axis=0)
-                if below is not x:  # pass the blame down, through the sigmoid's slope
-                    error = error @ layer.weights.T * below * (1 - below)
-                layer.weights[...] -= self.rate * weight_gradient
-                layer.bias[...] -= self.rate * bias_gradient
+        for batch, batch_labels in zip(pixels, labels, strict=True):
+            self._step(batch, batch_labels)
+
+    def _step(self, pixels: Array, labels: Array) -> None:
+        activations = [pixels, *self.mlp.activations(pixels)]
+        # The gradient of the cross-entropy with respect to the logits.
+        gradient = (activations[-1] - ONE_HOT[labels]) / len(labels)  # (batch, 10)
+        for n in reversed(range(len(self.mlp.layers))):
+            layer, x = self.mlp.layers[n], activations[n]
+            weight_gradient = x.T @ gradient  # (inputs, units)
+            bias_gradient = gradient.sum(axis=0)  # (units,)
+            if n > 0:
+                sigmoid_slope = x * (1 - x)
+                gradient = (gradient @ layer.weights.T) * sigmoid_slope  # (batch, inputs)
+            layer.weights[...] -= self.rate * weight_gradient
+            layer.bias[...] -= self.rate * bias_gradient
 
     def network(self) -> Network:
         return deepcopy(self.mlp)

@@ -1,5 +1,6 @@
-"""Learners in TensorFlow and Keras. Only a training process imports this: it takes seconds."""
+"""Networks in Keras, from one dense layer to a CNN."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,37 +8,16 @@ import numpy as np
 from digitlab.arrays import Array
 from digitlab.importing.from_keras import network_from_keras
 from digitlab.importing.quiet_tensorflow import keras, tf
-from digitlab.models.network import Layer, Network, dense
+from digitlab.models.catalogue import load_model
+from digitlab.models.network import Layer, Network
+from digitlab.training.descent import descend
+from digitlab.training.monitor import Fitted, Monitor
 from digitlab.training.recipe import Recipe
 
-BATCHES = (tf.TensorSpec((None, None, None), tf.float32), tf.TensorSpec((None, None), tf.uint8))
 
-
-class SoftmaxLearner:
-    """softmax(xW + b) from zeros, with nothing but TensorFlow's gradients."""
-
-    def __init__(self, recipe: Recipe, _steps: int) -> None:
-        self.weights = tf.Variable(tf.zeros((recipe.side**2, 10)))
-        self.bias = tf.Variable(tf.zeros(10))
-        self.rate = recipe.learning_rate
-        self.learn = tf.function(self._learn, input_signature=BATCHES)
-
-    def _learn(self, pixels: tf.Tensor, labels: tf.Tensor) -> None:
-        for step in tf.range(len(pixels)):
-            with tf.GradientTape() as tape:
-                logits = pixels[step] @ self.weights + self.bias
-                loss = tf.reduce_mean(
-                    tf.nn.softmax_cross_entropy_with_logits(tf.one_hot(labels[step], 10), logits)
-                )
-            weight_gradient, bias_gradient = tape.gradient(loss, (self.weights, self.bias))
-            self.weights.assign_sub(self.rate * weight_gradient)
-            self.bias.assign_sub(self.rate * bias_gradient)
-
-    def network(self) -> Network:
-        return Network((dense(self.weights.numpy(), self.bias.numpy(), "softmax"),))
-
-    def outputs(self, pixels: Array) -> Array:
-        return tf.nn.softmax(pixels @ self.weights + self.bias).numpy()
+def train(recipe: Recipe, monitor: Monitor) -> Fitted:
+    base = load_model(recipe.base).as_kind(Network) if recipe.base else None
+    return descend(partial(KerasLearner, base=base), recipe, monitor)
 
 
 class KerasLearner:
