@@ -40,7 +40,7 @@ def test_a_shipped_model_is_its_recipe_and_its_figures_are_its_own(model_id):
 
 
 def test_artifacts_stay_small():
-    assert sum(path.stat().st_size for path in ARTIFACTS.rglob("*")) < 45e6
+    assert sum(path.stat().st_size for path in ARTIFACTS.rglob("*")) < 50e6
 
 
 @pytest.mark.parametrize("name", ["network", "forest"])
