@@ -7,10 +7,6 @@ import tempfile
 
 from sklearn.datasets import load_digits
 
-from digitlab.analysis.cache import SHIPPED_CACHE
-from digitlab.analysis.inside import favourites
-from digitlab.analysis.maps import hidden_map, pixel_map
-from digitlab.analysis.robustness import robustness
 from digitlab.data.shipped import FOLDER, shipped
 from digitlab.models.catalogue import catalogue
 from digitlab.models.network import NETWORKS
@@ -19,6 +15,8 @@ from digitlab.places import SHIPPED_MODELS, home, write_whole
 from digitlab.training.presets import SHIPPED
 from digitlab.training.train import train
 from digitlab.training.training_data import redrawn
+from digitlab.web.server.analyses import hidden_map, pixel_map, robustness, top_activations
+from digitlab.web.server.disk_cache import SHIPPED_CACHE
 
 
 def write_data() -> None:
@@ -50,7 +48,7 @@ def write_cache() -> None:
             robustness(model)
             if model.family is NETWORKS:
                 hidden_map(model)
-                favourites(model)
+                top_activations(model)
         shutil.copytree(home() / "cache", SHIPPED_CACHE)
 
 

@@ -1,15 +1,24 @@
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from digitlab.analysis.costs import COSTS
-from digitlab.analysis.evaluation import Evaluation, evaluate
+from digitlab.analysis.evaluation import Evaluation
 from digitlab.analysis.metrics import calibration_error, mcnemar, reliability
-from digitlab.analysis.robustness import PICTURES, robustness, variations
+from digitlab.analysis.robustness import variations
 from digitlab.data.views import TEST_SETS, DataView, data_view
 from digitlab.ink.distort import DISTORTIONS
+from digitlab.models import store
+from digitlab.models.model import Model
+from digitlab.web.server.analyses import ROBUSTNESS_PICTURES, evaluate, milliseconds_per_digit, robustness
 from digitlab.web.ui import gallery, look, url
 
+COSTS: dict[str, Callable[[Model], float | None]] = {
+    "Parameters": lambda model: model.estimator.parameters,
+    "Size (kB)": lambda model: store.weights_bytes(model) / 1000,
+    "Training time (s)": lambda model: model.card.train_seconds,
+    "Time per digit (ms)": milliseconds_per_digit,
+}
 FORMATS: dict[str, Any] = {
     **dict.fromkeys(("Accuracy", "Training accuracy", "Reference"), ".2%"),
     **dict.fromkeys(("Parameters", "Size (kB)"), ",.0f"),
@@ -80,7 +89,7 @@ def duel() -> None:
         )
         pictures = chosen_set()
     a, b = evaluate(first, pictures), evaluate(second, pictures)
-    only_a, only_b = a.only_right(b), b.only_right(a)
+    only_a, only_b = a.only_correct(b), b.only_correct(a)
     chance = mcnemar(len(only_a), len(only_b))
     verdict = "The difference is significant" if chance < 0.05 else "The difference could be luck"
     odds = "p < 0.0001" if chance < 0.0001 else f"p = {chance:.2g}"
@@ -98,7 +107,7 @@ def duel() -> None:
                     winner.model, f"{winner.accuracy:.2%}; alone in getting these {len(rows):,} right"
                 )
             )
-            captions = {row: f"{pictures.labels[row]}, not {loser.answers[row]}" for row in rows[page]}
+            captions = {row: f"{pictures.labels[row]}, not {loser.predicted[row]}" for row in rows[page]}
             gallery.digits(pictures, captions, f"only-{key}", captions.__getitem__)
 
 
@@ -116,7 +125,8 @@ def robust() -> None:
         ]
     chart(models, rows, axis)
     st.caption(
-        f"On {PICTURES} MNIST test digits, changed after normalisation. Click a name to pick out its line."
+        f"On {ROBUSTNESS_PICTURES} MNIST test digits, changed after normalisation. "
+        "Click a name to pick out its line."
     )
 
 

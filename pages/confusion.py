@@ -1,11 +1,12 @@
 import streamlit as st
 
-from digitlab.analysis.evaluation import Evaluation, evaluate
+from digitlab.analysis.evaluation import Evaluation
 from digitlab.analysis.metrics import most_confused, per_digit, shares
 from digitlab.arrays import Array
 from digitlab.data.views import TEST_SETS, data_view
 from digitlab.models.network import LINEAR
 from digitlab.web.markup.labels import confidence
+from digitlab.web.server.analyses import evaluate
 from digitlab.web.ui import gallery, look, url
 from digitlab.web.ui.charts.confusion import matrix
 
@@ -23,14 +24,14 @@ with controls:
 pictures = data_view(TEST_SETS[model.side] if data == "own" else data)
 evaluations = [evaluate(each, pictures) for each in (model, rival) if each]
 pairs = most_confused(evaluations[0].counts, 10)
-cells = {f"{true}-{said}": (true, said) for true in range(10) for said in range(10)}
+cells = {f"{true}-{predicted}": (true, predicted) for true in range(10) for predicted in range(10)}
 with controls:  # the keyboard's way to a cell
-    names = {key: f"{true} read as {said}" for key, (true, said) in cells.items()}
+    names = {key: f"{true} read as {predicted}" for key, (true, predicted) in cells.items()}
     cell = cells[url.choice("Cell", "cell", names, "{}-{}".format(*pairs[0]) if pairs else None, width=150)]
 
 
-def choose_cell(true: int, said: int) -> None:
-    st.query_params["cell"] = f"{true}-{said}"
+def choose_cell(true: int, predicted: int) -> None:
+    st.query_params["cell"] = f"{true}-{predicted}"
     st.query_params.pop("page", None)
 
 
@@ -98,6 +99,6 @@ for column, result in zip(columns, evaluations, strict=False):
 with last:
     st.html(look.subheading(model, "most confused pairs"))
     look.table(
-        [{"True digit": true, "Read as": said, "Pictures": n} for true, said, n in pairs],
+        [{"True digit": true, "Read as": predicted, "Pictures": n} for true, predicted, n in pairs],
         download="confused-pairs",
     )

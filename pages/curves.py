@@ -13,20 +13,21 @@ look.heading(
     "Curves", "Where the dashed training line pulls away from the solid one, the model is memorising."
 )
 models = look.all_models()
+histories = {model: store.history(model) for model in models}
 
 
 def overlay() -> None:
     plain_networks = [
         model
         for model in models
-        if model.card.data.get("name") == "MNIST" and store.history(model).unit == "epoch"
+        if model.card.data.get("name") == "MNIST" and histories[model].unit == "epoch"
     ]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         chosen = url.several_models(models, plain_networks[:3])
         measure = url.buttons("Show", "show", MEASURES)
         along = url.buttons("By", "by", AXES)
         log = url.switch("Log scale", "log", default=True)
-    grouped = panels(chosen, along, measure)
+    grouped = panels({model: histories[model] for model in chosen}, along, measure)
     if not grouped:
         st.info("Choose a model that was trained here. Imported ones have no curves.")
     if len(grouped) > 1:
@@ -39,7 +40,7 @@ def overlay() -> None:
 
 
 def optimisers() -> None:
-    rivals = optimiser_rivals(models)
+    rivals = optimiser_rivals(histories)
     if rivals is None:
         st.info("The two models that this view compares cannot be opened.")
         return
@@ -48,14 +49,15 @@ def optimisers() -> None:
         f"Both have {solved.estimator.parameters} weights and learn from the same "
         "pictures. One is fitted by a solver (L-BFGS); "
         "the other takes fixed steps downhill, which at first overshoot so far that its loss blows up. "
-        f"The band spans the training curves of {len(store.history(stepped).tries)} seeds."
+        f"The band spans the training curves of {len(histories[stepped].tries)} seeds."
     )
     measure = url.buttons("Show", "show", MEASURES, show_label=False)
     for column, model in zip(st.columns(2, gap="medium"), rivals, strict=True):
         with column:
             st.html(look.subheading(model, f"{model.card.test_accuracy:.1%} on the test set"))
-            for panel, rows in panels([model], "epoch", measure).items():
-                curves([model], panel, rows, band=seed_band(model, measure, "training"), height=200)
+            for panel, rows in panels({model: histories[model]}, "epoch", measure).items():
+                band = seed_band(histories[model], model.name, measure, "training")
+                curves([model], panel, rows, band=band, height=200)
             st.html(class_templates(model))
     st.html(legend())
 

@@ -1,9 +1,9 @@
 import streamlit as st
 
-from digitlab.analysis.maps import PICTURES, hidden_map, pixel_map
 from digitlab.data.views import BUILT_IN, TEST_SETS, DataView, data_view, label_name
 from digitlab.models.network import NETWORKS
 from digitlab.web.markup.pictures import tiles_html
+from digitlab.web.server.analyses import MAP_PICTURES, hidden_map, pixel_map
 from digitlab.web.ui import gallery, look, url
 
 look.heading("Data", "A model knows only the digits it was shown. Is your handwriting among them?")
@@ -68,11 +68,11 @@ def maps() -> None:
         model = url.model([model for model in models if model.family is NETWORKS], "Network")
     pictures = data_view(TEST_SETS[model.side])
     with st.spinner("Laying out the map…"):
-        places = pixel_map(model.side) if space == "pixels" else hidden_map(model)["places"]
+        places = pixel_map(model.side) if space == "pixels" else hidden_map(model)
     if link := digit_map(pictures, places, "map"):
         gallery.send_to_draw(link)
     st.caption(
-        f"The first {PICTURES} digits of the {pictures.name}. Point at one to see it, "
+        f"The first {MAP_PICTURES} digits of the {pictures.name}. Point at one to see it, "
         "or click to send it to the Draw page."
     )
 

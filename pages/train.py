@@ -1,7 +1,7 @@
 import streamlit as st
 
-from digitlab.training.jobs.queue import JOBS
 from digitlab.web.server import access
+from digitlab.web.server.services import services
 from digitlab.web.ui import look, url
 from digitlab.web.ui.train import form, manage, progress
 
@@ -18,7 +18,7 @@ def beside_jobs(controls: form.Controls) -> None:
 
 if access.is_presenter():
     if st.session_state["page_is_new"]:
-        JOBS.warm_up()
+        services().jobs.warm_up()
     url.view(
         {
             "train": ("Train a model", lambda: beside_jobs(form.recipe_form)),

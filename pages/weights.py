@@ -7,6 +7,7 @@ from digitlab.models.network import LINEAR, NETWORKS, Network
 from digitlab.models.npz import pack
 from digitlab.spreadsheet import csv_text
 from digitlab.web.markup.pictures import Tile, signed_legend, signed_url, tiles_html
+from digitlab.web.markup.weight_tables import layer_name, layer_table, linear_rows
 from digitlab.web.ui import gallery, look, templates, url
 from digitlab.web.ui.checkpoints import at_chosen_moment, at_share_of_training
 
@@ -22,7 +23,7 @@ models = look.all_models()
 def downloads(model: Model) -> None:
     look.download_button("Weights (.npz)", lambda: pack(model.estimator.arrays()), f"{model.id}.npz")
     if model.family is LINEAR:
-        look.download_button("CSV", lambda: csv_text(weights.linear_rows(model)), f"{model.id}.csv")
+        look.download_button("CSV", lambda: csv_text(linear_rows(model)), f"{model.id}.csv")
 
 
 def linear() -> None:
@@ -62,10 +63,10 @@ def networks() -> None:
         page = gallery.page_of(len(pictures), UNITS_PER_PAGE)
         st.html(templates.units(pictures[page], 68, page.start))
     with middle:
-        look.table(weights.layer_table(model), {"Parameters": ","}, download=f"layers-{model.id}")
+        look.table(layer_table(model), {"Parameters": ","}, download=f"layers-{model.id}")
     with right:
         layers = {
-            n: weights.layer_name(n, layer)
+            n: layer_name(n, layer)
             for n, layer in enumerate(model.as_kind(Network).layers)
             if layer.weights.ndim > 1
         }

@@ -9,15 +9,15 @@ from sklearn.calibration import calibration_curve
 
 from digitlab import load_model
 from digitlab.analysis import curves, inside, metrics, weights
-from digitlab.analysis.evaluation import evaluate
-from digitlab.analysis.occlusion import PATCH, evidence, nearest_training_digits
-from digitlab.analysis.robustness import robustness
+from digitlab.analysis.occlusion import PATCH, nearest_rows, occlusion_map
 from digitlab.data.shipped import average_digit, common_test_set, shipped
 from digitlab.data.views import TEST_SETS, data_view
 from digitlab.ink.distort import DISTORTIONS
+from digitlab.models import store
 from digitlab.models.network import Network
 from digitlab.models.npz import pack
 from digitlab.training.presets import SHIPPED
+from digitlab.web.server.analyses import SEARCHED_PICTURES, evaluate, robustness, top_activations
 
 LINEAR = ["softmax", "logistic", "linear", "logistic-8x8", "softmax-8x8"]
 
@@ -50,7 +50,7 @@ def test_mcnemar_and_wilson_agree_with_scipy(a, b):
 def test_reliability_agrees_with_scikit_learn():
     result = evaluate(load_model("softmax"), data_view("mnist-test"))
     right, confidence = calibration_curve(
-        result.right, result.scores.max(axis=1), n_bins=10, strategy="uniform"
+        result.correct, result.scores.max(axis=1), n_bins=10, strategy="uniform"
     )
     bins = metrics.reliability(result.scores, result.view.labels)
     assert np.allclose(
@@ -78,7 +78,7 @@ def test_occlusion_is_exact_for_a_linear_model(model_id):
         * (templates[3] - templates[9])
     )
     exact = convolve2d(each_pixel, np.ones((PATCH[side],) * 2), "same")
-    assert np.allclose(evidence(model, picture, 3, 9), exact, atol=1e-3)
+    assert np.allclose(occlusion_map(model, picture, average_digit(side), 3, 9), exact, atol=1e-3)
 
 
 @pytest.mark.parametrize("model_id", LINEAR)
@@ -107,16 +107,17 @@ def test_the_trees_votes_make_the_forests_answer():
     assert all(picture[path.asked > 0].min() > 0 for path in paths)
 
 
-def test_a_units_favourite_digit_excites_it_most():
-    model, images = load_model("mlp-numpy"), shipped(28, "test").images[: inside.SEARCHED]
+def test_a_units_top_digit_excites_it_most():
+    model, images = load_model("mlp-numpy"), shipped(28, "test").images[:SEARCHED_PICTURES]
     first_layer = next(model.as_kind(Network).activations(model.scale(images)))
     assert np.allclose(
-        first_layer[inside.favourites(model)["0"][:, 0], range(50)], first_layer.max(axis=0), atol=1e-5
+        first_layer[top_activations(model)["0"][:, 0], range(50)], first_layer.max(axis=0), atol=1e-5
     )
 
 
 def test_a_training_digit_is_its_own_nearest():
-    assert nearest_training_digits(shipped(28, "train").images[777], 3)[0] == 777
+    images = shipped(28, "train").images
+    assert nearest_rows(images, images[777], 3)[0] == 777
 
 
 def test_a_few_huge_weights_do_not_set_the_colour_scale():
@@ -126,5 +127,6 @@ def test_a_few_huge_weights_do_not_set_the_colour_scale():
 
 def test_unlike_runs_never_share_a_chart():
     models = [load_model(name) for name in ("mlp", "softmax", "softmax-8x8", "linear", "cnn")]
-    together = [{row["model"] for row in rows} for rows in curves.panels(models, "seconds", "loss").values()]
+    panels = curves.panels({model: store.history(model) for model in models}, "seconds", "loss")
+    together = [{row["model"] for row in rows} for rows in panels.values()]
     assert together == [{"MLP", "Softmax"}, {"Softmax 8×8"}, {"Least squares"}, {"Convolutional network"}]

@@ -9,11 +9,11 @@ import httpx
 import pytest
 
 from digitlab import InputError, load_model
-from digitlab.analysis.evaluation import evaluate
 from digitlab.data import collections
 from digitlab.data.collections import Status, inputs, storage
 from digitlab.data.views import collection_names, collections_problem, data_view, follow
 from digitlab.ink.strokes import check_strokes
+from digitlab.web.server.analyses import evaluate
 from digitlab.web.server.classroom import Classroom
 from tests.drawings import DIGITS, HOUSE
 from tests.test_jobs import wait_until
@@ -66,12 +66,12 @@ def test_a_name_stays_text_and_an_export_is_a_drawings_file(cli, tmp_path):
 def test_answers_follow_a_collection_as_it_changes():
     model = load_model("cnn")
     keys = [add(3), add(4, label=9), add(5)]
-    assert evaluate(model, data_view("collection-1")).right.tolist() == [True, False, True]
+    assert evaluate(model, data_view("collection-1")).correct.tolist() == [True, False, True]
     collections.take_back(keys[0])
     collections.accept(2, 4)
     add(6)
     result = evaluate(model, data_view("collection-1"))
-    assert (result.answers.tolist(), result.accuracy) == ([4, 5, 6], 1)
+    assert (result.predicted.tolist(), result.accuracy) == ([4, 5, 6], 1)
     assert follow(result.view.link(2)).label == "6"
 
 

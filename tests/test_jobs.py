@@ -58,10 +58,11 @@ def test_a_diverging_job_keeps_its_curve(queue):
 def test_a_job_never_outlives_the_app():
     code = """
 import time
-from digitlab.training.jobs.queue import JOBS, Recipe
-job = JOBS.train(Recipe("mlp-numpy", epochs=2000), None, "long")
+from digitlab.training.jobs.queue import JobQueue, Recipe
+jobs = JobQueue()
+job = jobs.train(Recipe("mlp-numpy", epochs=2000), None, "long")
 while not job.done: time.sleep(0.02)
-print(JOBS.worker.pid, flush=True)
+print(jobs.worker.pid, flush=True)
 time.sleep(100)"""
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as app:
         worker = psutil.Process(int(app.stdout.readline()))

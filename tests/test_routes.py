@@ -110,8 +110,9 @@ def test_the_terminals_link_trades_the_key_for_a_cookie(server):
 
 
 def test_a_ticket_admits_once():
-    ticket = access.new_ticket()
-    assert [access.admits(ticket), access.admits(ticket), access.admits("")] == [True, False, False]
+    tickets = access.Tickets()
+    ticket = tickets.issue()
+    assert [tickets.admits(ticket), tickets.admits(ticket), tickets.admits("")] == [True, False, False]
 
 
 def test_guessing_at_the_key_is_slowed(own_server):

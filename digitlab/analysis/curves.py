@@ -1,24 +1,14 @@
 """Training histories as rows for charts, keeping apart the runs that cannot be compared."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from digitlab.models import store
 from digitlab.models.history import History
 from digitlab.models.model import Model
 from digitlab.models.network import LINEAR
 
 Rows = list[dict[str, Any]]
-AXES = {
-    "epoch": "Epochs",
-    "step": "Steps",
-    "seconds": "Seconds of training",
-    "solver iteration": "Solver iterations",
-    "C": "C (larger means a weaker penalty)",
-    "tree": "Trees",
-    "training picture": "Training pictures",
-}
 
 
 class CurveGroup(NamedTuple):
@@ -29,11 +19,10 @@ class CurveGroup(NamedTuple):
     loss: str
 
 
-def panels(models: Iterable[Model], along: str, measure: str) -> dict[CurveGroup, Rows]:
+def panels(histories: Mapping[Model, History], along: str, measure: str) -> dict[CurveGroup, Rows]:
     """`along` is epoch, step or seconds. A model without that axis keeps its own."""
     grouped: dict[CurveGroup, Rows] = defaultdict(list)
-    for model in models:
-        history = store.history(model)
+    for model, history in histories.items():
         if history.points:
             has_it = along != "epoch" and history.points[0].get(along) is not None
             data = f"{model.card.data.get('name', 'unknown data')}, {model.side}×{model.side}"
@@ -59,23 +48,23 @@ def rows(history: History, name: str, along: str, measure: str) -> Rows:
     ]
 
 
-def seed_band(model: Model, measure: str, split: str) -> Rows:
+def seed_band(history: History, name: str, measure: str, split: str) -> Rows:
     """The lowest and highest over all the seeds that were tried, at each moment."""
     seen = defaultdict(list)
-    tries: list[Any] = store.history(model).tries
+    tries: list[Any] = history.tries
     for point in (point for run in tries for point in run if point["split"] == split):
         seen[point["progress"]].append(point[measure])
-    return [{"model": model.name, "x": x, "low": min(ys), "high": max(ys)} for x, ys in seen.items()]
+    return [{"model": name, "x": x, "low": min(ys), "high": max(ys)} for x, ys in seen.items()]
 
 
-def optimiser_rivals(models: Sequence[Model]) -> tuple[Model, Model] | None:
+def optimiser_rivals(histories: Mapping[Model, History]) -> tuple[Model, Model] | None:
     """A linear model fitted by a solver, and one of the same form and data fitted from many seeds."""
-    linear = [model for model in models if model.family is LINEAR and model.card.output == "probabilities"]
+    linear = [model for model in histories if model.family is LINEAR and model.card.output == "probabilities"]
     pairs = (
         (solved, stepped)
         for stepped in linear
-        if store.history(stepped).tries
+        if histories[stepped].tries
         for solved in linear
-        if solved.card.data == stepped.card.data and store.history(solved).unit == "solver iteration"
+        if solved.card.data == stepped.card.data and histories[solved].unit == "solver iteration"
     )
     return next(pairs, None)

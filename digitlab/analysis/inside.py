@@ -4,17 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from digitlab.analysis.cache import remembered
 from digitlab.analysis.weights import first_layer_pictures, leaf_answer
-from digitlab.arrays import Array, Grey
+from digitlab.arrays import Array, Grey, Images
 from digitlab.data.grids import to_hex
-from digitlab.data.shipped import shipped
 from digitlab.models.forest import Forest
 from digitlab.models.model import Model
 from digitlab.models.network import Network
 
-SEARCHED = 2000  # test digits
-FAVOURITES = 10
+TOP_PICTURES = 10
 
 
 class ByHand(NamedTuple):
@@ -27,7 +24,7 @@ class ByHand(NamedTuple):
 
 
 class TreePath(NamedTuple):
-    answer: str
+    answer: float
     asked: Array  # (side, side): 1 where it asked and found ink, -1 where it asked and found little
 
 
@@ -67,17 +64,15 @@ def strength(output: Array) -> Array:
     return output.max(axis=(-3, -2)) if output.ndim > 2 else output
 
 
-@remembered
-def favourites(model: Model) -> dict[str, Array]:
-    """For each layer, the test digits that excite each unit most: (units, FAVOURITES)."""
+def top_activations(model: Model, images: Images) -> list[Array]:
+    """For each layer, the rows of `images` that excite each unit most: (units, TOP_PICTURES)."""
 
     def strengths(pixels: Array) -> Array:
         return np.hstack([strength(output) for output in model.as_kind(Network).activations(pixels)])
 
-    images = shipped(model.side, "test").images[:SEARCHED]
-    best = np.argsort(-model.in_batches(strengths, images), axis=0)[:FAVOURITES].T.astype(np.uint16)
+    best = np.argsort(-model.in_batches(strengths, images), axis=0)[:TOP_PICTURES].T.astype(np.uint16)
     ends = np.cumsum([output.shape[-1] for output in activations(model, images[0])])
-    return {str(n): rows for n, rows in enumerate(np.split(best, ends[:-1]))}
+    return np.split(best, ends[:-1])
 
 
 def tree_paths(model: Model, picture: Grey) -> list[TreePath]:

@@ -16,9 +16,9 @@ class PerDigit(NamedTuple):
     f1: Array
 
 
-def confusion(labels: Array, answers: Array) -> Array:
+def confusion(labels: Array, predicted: Array) -> Array:
     """Counts, with a row for each true digit and a column for each answer."""
-    return np.bincount(labels.astype(int) * 10 + answers, minlength=100).reshape(10, 10)
+    return np.bincount(labels.astype(int) * 10 + predicted, minlength=100).reshape(10, 10)
 
 
 def shares(counts: Array, axis: int) -> Array:
@@ -26,22 +26,28 @@ def shares(counts: Array, axis: int) -> Array:
 
 
 def per_digit(counts: Array) -> PerDigit:
-    said, true, right = counts.sum(axis=0), counts.sum(axis=1), counts.diagonal()
+    predicted, true, correct = counts.sum(axis=0), counts.sum(axis=1), counts.diagonal()
     return PerDigit(
-        right / np.maximum(said, 1), right / np.maximum(true, 1), 2 * right / np.maximum(said + true, 1)
+        correct / np.maximum(predicted, 1),
+        correct / np.maximum(true, 1),
+        2 * correct / np.maximum(predicted + true, 1),
     )
 
 
 def most_confused(counts: Array, how_many: int) -> list[tuple[int, int, int]]:
     """The commonest mistakes, as (true digit, answer, count)."""
-    cells = [(true, said, int(n)) for (true, said), n in np.ndenumerate(counts) if true != said and n]
+    cells = [
+        (true, predicted, int(n))
+        for (true, predicted), n in np.ndenumerate(counts)
+        if true != predicted and n
+    ]
     return sorted(cells, key=lambda cell: -cell[2])[:how_many]
 
 
-def wilson_interval(right: int, total: int) -> tuple[float, float]:
+def wilson_interval(correct: int, total: int) -> tuple[float, float]:
     """A 95% interval for an accuracy, which stays sensible near 100%."""
-    middle = (right + Z_95**2 / 2) / (total + Z_95**2)
-    half = Z_95 * math.sqrt(right * (total - right) / total + Z_95**2 / 4) / (total + Z_95**2)
+    middle = (correct + Z_95**2 / 2) / (total + Z_95**2)
+    half = Z_95 * math.sqrt(correct * (total - correct) / total + Z_95**2 / 4) / (total + Z_95**2)
     return max(0, middle - half), min(1, middle + half)
 
 
@@ -57,12 +63,12 @@ def mcnemar(only_a: int, only_b: int) -> float:
 
 def reliability(probabilities: Array, labels: Array) -> list[dict[str, float]]:
     """For answers given with about the same confidence, the share that were right."""
-    confidence, right = probabilities.max(axis=1), probabilities.argmax(axis=1) == labels
+    confidence, correct = probabilities.max(axis=1), probabilities.argmax(axis=1) == labels
     bins = np.minimum(confidence * 10, 9).astype(int)
     return [
         {
             "confidence": float(confidence[bins == n].mean()),
-            "accuracy": float(right[bins == n].mean()),
+            "accuracy": float(correct[bins == n].mean()),
             "pictures": int((bins == n).sum()),
         }
         for n in np.unique(bins)

@@ -45,24 +45,6 @@ def colour_limit(values: Array) -> float:
     return float(min(np.percentile(sizes, 99), 7 * np.median(sizes)))
 
 
-def layer_table(model: Model) -> list[dict[str, Any]]:
-    outputs = model.as_kind(Network).activations(np.zeros((1, model.side, model.side), np.float32))
-    return [
-        {
-            "Layer": layer_name(n, layer),
-            "Weights": "×".join(map(str, layer.weights.shape)) if layer.weights.size else "",
-            "Output": "×".join(map(str, output.shape[1:])),
-            "Activation": layer.activation,
-            "Parameters": layer.weights.size + layer.bias.size,
-        }
-        for n, (layer, output) in enumerate(zip(model.as_kind(Network).layers, outputs, strict=True))
-    ]
-
-
-def layer_name(index: int, layer: Layer) -> str:
-    return f"{index + 1}. {layer.kind}"
-
-
 def histogram(model: Model, final: Model, layer: int) -> list[dict[str, Any]]:
     """One layer's weights, in bins set by the finished model so that a slider shows them spread."""
     now, finished = (each.as_kind(Network).layers[layer].weights.ravel() for each in (model, final))
@@ -91,12 +73,6 @@ def tree_top(model: Model, tree: int, depth: int) -> dict[str, Any]:
     return describe(int(forest.roots[tree]), depth)
 
 
-def leaf_answer(vote: Array) -> str:
-    return f"{vote[0]:.3g}" if len(vote) == 1 else str(vote.argmax())
-
-
-def linear_rows(model: Model) -> list[list[Any]]:
-    """A linear model as a table: a row for each output, with its bias and then its pixels."""
-    (layer,) = model.as_kind(Network).layers
-    header = ["digit", "bias", *(f"pixel{n}" for n in range(model.side**2))]
-    return [header, *([n, float(bias), *layer.weights[:, n].tolist()] for n, bias in enumerate(layer.bias))]
+def leaf_answer(vote: Array) -> float:
+    """A regression tree's number, or a classification tree's digit."""
+    return float(vote[0]) if len(vote) == 1 else int(vote.argmax())

@@ -155,6 +155,3 @@ def _follow(job: Job, worker: subprocess.Popen[bytes]) -> None:
         if "state" in news:
             job.state = news["state"]
             return
-
-
-JOBS = JobQueue()

@@ -20,7 +20,24 @@ HOSTS_VARIABLE = "DIGITLAB_HOSTS"
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale")
 
-_tickets: set[str] = set()
+
+class Tickets:
+    """Each signs in once. A browser's command line is visible to other users, so the key stays off it."""
+
+    def __init__(self) -> None:
+        self._unused: set[str] = set()
+
+    def issue(self) -> str:
+        ticket = secrets.token_urlsafe(24)
+        self._unused.add(ticket)
+        return ticket
+
+    def admits(self, offered: str) -> bool:
+        """Whether this is an unused ticket, or the key itself."""
+        if offered in self._unused:
+            self._unused.remove(offered)
+            return True
+        return _is_key(offered)
 
 
 def key() -> str:
@@ -30,20 +47,6 @@ def key() -> str:
 def cookie_name() -> str:
     """Cookies ignore ports, so two labs on one machine need different names."""
     return "digitlab_" + hashlib.sha256(key().encode()).hexdigest()[:8]
-
-
-def new_ticket() -> str:
-    """Signs in once. A browser's command line is visible to other users, so the key stays off it."""
-    ticket = secrets.token_urlsafe(24)
-    _tickets.add(ticket)
-    return ticket
-
-
-def admits(offered: str) -> bool:
-    if offered in _tickets:
-        _tickets.remove(offered)
-        return True
-    return _is_key(offered)
 
 
 def holds_key(cookies: Mapping[str, str]) -> bool:

@@ -11,27 +11,24 @@ from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import MAX_DRAWING_BYTES, check_strokes, parse_drawing
 from digitlab.models.catalogue import catalogue
 from digitlab.reading.readings import Reading
-from digitlab.web.server.classroom import Classroom
 from digitlab.web.server.json_routes import check_rate, json_route, read_body
-from digitlab.web.server.reader import READER
+from digitlab.web.server.services import services
 
 KEY = re.compile(r"[A-Za-z0-9_-]{16,64}")  # long, since whoever knows it may change the drawing
 MAX_TAKE_BACK_BYTES = 1000
-
-CLASSROOM = Classroom()
 
 
 @json_route
 async def collecting(request: Request) -> Any:
     """Whether collecting is paused. Unlike `prompt` it changes nothing, so phones may poll it."""
     check_rate(request, "reading")
-    return await run_in_threadpool(CLASSROOM.state)
+    return await run_in_threadpool(services().classroom.state)
 
 
 @json_route
 async def prompt(request: Request) -> Any:
     check_rate(request, "drawing")
-    return await run_in_threadpool(CLASSROOM.prompt)
+    return await run_in_threadpool(services().classroom.prompt)
 
 
 @json_route
@@ -43,10 +40,10 @@ async def contribute(request: Request) -> Any:
     key = _key(message) if "key" in message else None
     if not strokes:
         raise InputError("draw something first")
-    reading = await READER.read(Sample(strokes), for_board=True)
+    reading = await services().reader.read(Sample(strokes), for_board=True)
     held = reading["text"] is None or len(reading["text"]) > 1
     prompted = message.get("prompted") is not False
-    outcome = await run_in_threadpool(CLASSROOM.add, strokes, label, held, key, prompted)
+    outcome = await run_in_threadpool(services().classroom.add, strokes, label, held, key, prompted)
     fooled = [] if held else await run_in_threadpool(_fooled, reading, label)
     return outcome | {"text": reading["text"], "fooled": fooled, "asked": len(reading["models"])}
 
@@ -55,7 +52,7 @@ async def contribute(request: Request) -> Any:
 async def take_back(request: Request) -> Any:
     check_rate(request, "drawing")
     key = _key(parse_drawing(await read_body(request, MAX_TAKE_BACK_BYTES)))
-    await run_in_threadpool(CLASSROOM.take_back, key)
+    await run_in_threadpool(services().classroom.take_back, key)
     return {"removed": True}
 
 

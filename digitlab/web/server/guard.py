@@ -1,7 +1,5 @@
-"""Checks on every request, Streamlit's own included: host, origin, size and rate."""
+"""Checks on every request, Streamlit's own included: host, origin and uploads."""
 
-import time
-from functools import lru_cache
 from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
@@ -10,37 +8,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from digitlab.web.server import access
 
-# Requests a second from one address, and the burst allowed. A whole school may share an address.
-RATES = {"reading": (2000, 4000), "picture": (100, 1000), "drawing": (100, 1000), "sign-in": (5, 50)}
 SAFETY_HEADERS = [
     (b"content-security-policy", b"frame-ancestors 'self'"),
     (b"referrer-policy", b"same-origin"),
 ]
-
-
-class TokenBucket:
-    """A token bucket."""
-
-    def __init__(self, per_second: float, burst: float) -> None:
-        self.per_second, self.burst = per_second, burst
-        self.tokens, self.checked = burst, time.monotonic()
-
-    def take(self) -> bool:
-        now = time.monotonic()
-        self.tokens = min(self.burst, self.tokens + (now - self.checked) * self.per_second)
-        self.checked = now
-        allowed = self.tokens >= 1
-        self.tokens -= allowed
-        return allowed
-
-
-def within_rate(connection: HTTPConnection, kind: str) -> bool:
-    return _bucket(connection.client.host if connection.client else "", kind).take()
-
-
-@lru_cache(4096)
-def _bucket(_address: str, kind: str) -> TokenBucket:
-    return TokenBucket(*RATES[kind])
 
 
 class Guard:

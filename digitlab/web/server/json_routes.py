@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from digitlab.errors import InputError, TooLargeError
-from digitlab.web.server.guard import within_rate
+from digitlab.web.server.services import services
 
 
 class TooFastError(InputError):
@@ -32,7 +32,7 @@ def json_route(handler: Callable[[Request], Awaitable[Any]]) -> Callable[[Reques
 
 
 def check_rate(request: Request, kind: str) -> None:
-    if not within_rate(request, kind):
+    if not services().rates.allow(request, kind):
         raise TooFastError
 
 

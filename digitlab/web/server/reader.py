@@ -61,8 +61,5 @@ def _read(samples: list[Sample], for_board: bool) -> list[Reading | Exception]:
 def sample_from(message: dict[str, Any]) -> Sample:
     """A drawing, or a data-set picture as `pixels`."""
     if "pixels" not in message or "strokes" in message:
-        return Sample(check_strokes(message.get("strokes")))
+        return Sample(check_strokes(message.get("strokes")), traced=message.get("traced") is True)
     return Sample(grid=from_hex(message["pixels"]))
-
-
-READER = Reader()

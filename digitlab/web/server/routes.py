@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -16,18 +15,13 @@ from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import MAX_DRAWING_BYTES, parse_drawing
 from digitlab.web.server import access
-from digitlab.web.server.guard import TokenBucket, within_rate
 from digitlab.web.server.json_routes import TooFastError, check_rate, json_route, read_body
-from digitlab.web.server.reader import READER, sample_from
+from digitlab.web.server.rates import TokenBucket
+from digitlab.web.server.reader import sample_from
+from digitlab.web.server.services import services
 
 SOCKET_RATE = (1000, 4000)  # messages a second and burst; a pen makes 60 to 240
-MOST_SOCKETS = 2000
-MOST_WAITING_PICTURES = 64
 COOKIE_SECONDS = 365 * 24 * 3600
-
-_decoder = ThreadPoolExecutor(1, "pictures")  # one large picture in memory at a time
-_picture_places = asyncio.Semaphore(MOST_WAITING_PICTURES)
-_socket_places = asyncio.Semaphore(MOST_SOCKETS)
 
 
 @json_route
@@ -39,9 +33,9 @@ async def predict(request: Request) -> Any:
     says_json = "json" in request.headers.get("content-type", "")
     body = await read_body(request, MAX_DRAWING_BYTES if says_json else MAX_PICTURE_BYTES)
     if says_json or body[:100].lstrip().startswith((b"{", b"[")):
-        return await READER.read(sample_from(parse_drawing(body)), for_board)
+        return await services().reader.read(sample_from(parse_drawing(body)), for_board)
     sample, _ = await _decode(request, body, with_preview=False)
-    return await READER.read(sample, for_board)
+    return await services().reader.read(sample, for_board)
 
 
 @json_route
@@ -55,11 +49,11 @@ async def ink(request: Request) -> Any:
 
 async def live(socket: WebSocket) -> None:
     """Messages are answered one at a time, so nobody can take more than a turn."""
-    if _socket_places.locked():
+    if services().socket_slots.locked():
         await socket.close()
         return
     bucket = TokenBucket(*SOCKET_RATE)
-    async with _socket_places:
+    async with services().socket_slots:
         with contextlib.suppress(WebSocketDisconnect):
             await socket.accept()
             while (event := await socket.receive())["type"] == "websocket.receive":
@@ -74,7 +68,7 @@ async def _answer(text: str | bytes, bucket: TokenBucket) -> dict[str, Any]:
         seq = message.get("seq") if isinstance(message.get("seq"), int | float | str) else None
         if not bucket.take():
             raise TooFastError
-        return {"seq": seq} | await READER.read(sample_from(message), message.get("board") is True)
+        return {"seq": seq} | await services().reader.read(sample_from(message), message.get("board") is True)
     except InputError as error:
         return {"seq": seq, "error": str(error)}
 
@@ -88,9 +82,10 @@ async def example(request: Request) -> Any:
 
 async def sign_in(request: Request) -> Response:
     """Trade the key in the link for a cookie, and leave at once so that it is not in the address bar."""
-    if not within_rate(request, "sign-in"):
+    if not services().rates.allow(request, "sign-in"):
         return PlainTextResponse("Too many attempts. Wait a moment.", 429)
-    if not access.admits(request.query_params.get("key", "")) and not access.holds_key(request.cookies):
+    offered = request.query_params.get("key", "")
+    if not services().tickets.admits(offered) and not access.holds_key(request.cookies):
         return PlainTextResponse(
             "This link is not valid. The terminal that runs DigitLab shows the right one.", 403
         )
@@ -113,7 +108,7 @@ async def _decode(request: Request, body: bytes, with_preview: bool) -> tuple[Sa
         ) if with_preview else {}
 
     check_rate(request, "picture")
-    if _picture_places.locked():
+    if services().picture_slots.locked():
         raise TooFastError
-    async with _picture_places:
-        return await asyncio.get_running_loop().run_in_executor(_decoder, work)
+    async with services().picture_slots:
+        return await asyncio.get_running_loop().run_in_executor(services().picture_decoder, work)

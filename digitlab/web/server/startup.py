@@ -1,6 +1,5 @@
 """Starting the app: its routes, its reader, and the links that the terminal shows."""
 
-import asyncio
 import gc
 import importlib
 import inspect
@@ -23,7 +22,7 @@ from digitlab.places import ROOT, home
 from digitlab.web.server import access, contributions
 from digitlab.web.server import routes as api
 from digitlab.web.server.guard import Guard
-from digitlab.web.server.reader import READER
+from digitlab.web.server.services import services
 
 OPEN_BROWSER = "DIGITLAB_OPEN_BROWSER"
 MIDDLEWARE = [Middleware(Guard)]
@@ -50,10 +49,9 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     threadpool_limits(1)
     cv2.setNumThreads(1)
     threading.Thread(target=_warm_up, daemon=True).start()
-    reading = asyncio.create_task(READER.run())
-    _announce()
-    yield
-    reading.cancel()
+    async with services().running():
+        _announce()
+        yield
 
 
 def launch(port: int | None, open_browser: bool, share: bool, hosts: tuple[str, ...]) -> None:
@@ -86,7 +84,6 @@ def _warm_up() -> None:
         gc.freeze()  # what is loaded by now stays, and walking it would stall live answers
     finally:
         gc.enable()
-    gc.enable()
 
 
 def _base_path() -> str:
@@ -97,7 +94,7 @@ def _announce() -> None:
     sign_in = f"{address('localhost')}/api/sign-in?key="
     lines = [f"DigitLab is at {address('localhost')}", f"Sign in as the presenter: {sign_in}{access.key()}"]
     if access.is_shared():
-        lines += [f"The class joins at {address(host)}/class" for host in access.network_addresses()[:1]]
+        lines += [f"The class joins at {address(host)}/join" for host in access.network_addresses()[:1]]
     print("", *lines, "", sep="\n  ", flush=True)
     if os.environ.get(OPEN_BROWSER):
-        threading.Timer(0.1, webbrowser.open, [sign_in + access.new_ticket()]).start()
+        threading.Timer(0.1, webbrowser.open, [sign_in + services().tickets.issue()]).start()

@@ -37,7 +37,7 @@ def units(pictures: Array, size: int = 64, first: int = 0) -> str:
 def tree(top: dict[str, Any]) -> str:
     def branch(node: dict[str, Any], prefix: str) -> str:
         if "answer" in node:
-            return f"<li>{prefix}it is <strong>{node['answer']}</strong></li>"
+            return f"<li>{prefix}it is <strong>{node['answer']:.3g}</strong></li>"
         question = (
             f"is the pixel at row {node['row']}, column {node['column']} above {node['threshold']:.3g}?"
         )

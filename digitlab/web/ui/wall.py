@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
-from digitlab.analysis.evaluation import Evaluation, evaluate, hardest
+from digitlab.analysis.evaluation import Evaluation, hardest
 from digitlab.data import collections
 from digitlab.data.collections import Collection
 from digitlab.data.views import DataView, collection_key, data_view
@@ -15,6 +15,7 @@ from digitlab.models.catalogue import catalogue
 from digitlab.models.names import slug
 from digitlab.web.markup.pictures import Tile, ink_url, tiles_html
 from digitlab.web.server import access, startup
+from digitlab.web.server.analyses import evaluate
 from digitlab.web.ui import gallery, look, url
 
 REFRESH_SECONDS = 2

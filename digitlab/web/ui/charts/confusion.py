@@ -29,18 +29,18 @@ def matrix(
     rows = [
         {
             "true": true,
-            "said": said,
+            "predicted": predicted,
             "value": float(value),
             "text": _short(value, as_share, signed),
-            "shade": float(shades[true, said]),
-            "chosen": (true, said) == chosen,
+            "shade": float(shades[true, predicted]),
+            "chosen": (true, predicted) == chosen,
         }
-        for (true, said), value in np.ndenumerate(shown)
+        for (true, predicted), value in np.ndenumerate(shown)
     ]
 
     def clicked() -> None:
         for cell in st.session_state[key].selection.get("cell", [])[:1]:
-            on_click(int(cell["true"]), int(cell["said"]))
+            on_click(int(cell["true"]), int(cell["predicted"]))
 
     text = "Difference between two confusion matrices" if signed else "Confusion matrix: true digit by answer"
     show(_matrix(as_share, signed), rows, text, key=key, on_select=clicked)
@@ -55,11 +55,11 @@ def _short(value: float, as_share: bool, signed: bool) -> str:
 @design
 def _matrix(as_share: bool, signed: bool) -> Any:
     base = alt.Chart().encode(
-        alt.X("said:O", title="The model's answer", axis=alt.Axis(labelAngle=0, orient="top")),
+        alt.X("predicted:O", title="The model's answer", axis=alt.Axis(labelAngle=0, orient="top")),
         alt.Y("true:O", title="True digit"),
         tooltip=[
             alt.Tooltip("true:O", title="True digit"),
-            alt.Tooltip("said:O", title="Answer"),
+            alt.Tooltip("predicted:O", title="Answer"),
             alt.Tooltip("value:Q", title="Percent" if as_share else "Pictures", format=".2~f"),
         ],
     )
@@ -73,5 +73,5 @@ def _matrix(as_share: bool, signed: bool) -> Any:
         text="text:N", color=ink
     )
     outline = base.transform_filter("datum.chosen").mark_rect(filled=False, stroke="#e76300", strokeWidth=3)
-    click = alt.selection_point("cell", fields=["true", "said"], toggle=False)
+    click = alt.selection_point("cell", fields=["true", "predicted"], toggle=False)
     return alt.layer(cells.add_params(click), numbers, outline).properties(height=390)

@@ -5,10 +5,20 @@ from typing import Any
 
 import altair as alt
 
-from digitlab.analysis.curves import AXES, CurveGroup
+from digitlab.analysis.curves import CurveGroup
 from digitlab.models.model import Model
 from digitlab.web.markup.labels import SHIPPED_COLOURS
 from digitlab.web.ui.charts.base import GREY, Rows, by_model, design, legend_below, show
+
+AXES = {
+    "epoch": "Epochs",
+    "step": "Steps",
+    "seconds": "Seconds of training",
+    "solver iteration": "Solver iterations",
+    "C": "C (larger means a weaker penalty)",
+    "tree": "Trees",
+    "training picture": "Training pictures",
+}
 
 DASHES = {
     "training": [3, 4],

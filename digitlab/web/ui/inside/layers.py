@@ -12,6 +12,8 @@ from digitlab.models.forest import TREES
 from digitlab.models.model import Model
 from digitlab.models.network import LINEAR, Network
 from digitlab.web.markup.pictures import Tile, marked_ink_url, signed_legend, signed_url, tiles_html
+from digitlab.web.markup.weight_tables import layer_name
+from digitlab.web.server.analyses import top_activations
 from digitlab.web.ui import gallery, look, url
 from digitlab.web.ui.inside.subject import Subject
 
@@ -31,7 +33,7 @@ def show(subject: Subject, models: list[Model]) -> None:
         index = url.choice(
             "Layer",
             "layer",
-            {n: weights.layer_name(n, layer) for n, layer in enumerate(model.as_kind(Network).layers)},
+            {n: layer_name(n, layer) for n, layer in enumerate(model.as_kind(Network).layers)},
             width=170,
         )
         strengths = inside.strength(outputs[index])
@@ -93,8 +95,8 @@ def _unit(model: Model, index: int, unit: int) -> None:
     st.html(look.title("The test digits that excite it most"))
     gallery.digits(
         data_view(TEST_SETS[model.side]),
-        inside.favourites(model)[str(index)][unit],
-        "favourites",
+        top_activations(model)[str(index)][unit],
+        "top-activations",
         lambda _: "",
         60,
         5,
@@ -104,14 +106,16 @@ def _unit(model: Model, index: int, unit: int) -> None:
 def _votes(model: Model, picture: Grey) -> None:
     paths = inside.tree_paths(model, picture)
     tally = ", ".join(
-        f"{count} for {answer}" for answer, count in Counter(path.answer for path in paths).most_common(5)
+        f"{count} for {answer:.3g}" for answer, count in Counter(path.answer for path in paths).most_common(5)
     )
     mean = f" Their mean is {model.outputs(picture)[0, 0]:.2f}." if model.card.output == "value" else ""
     look.say(f"Each tree asks about a few pixels in turn, then votes: {tally}.{mean}")
     st.html(signed_legend("asked, and found little ink", "asked, and found ink"))
     faint = picture / FULL_INK[model.side]
     tiles = [
-        Tile(marked_ink_url(path.asked, 1, faint), f"The pixels on tree {n}'s path", f"says {path.answer}")
+        Tile(
+            marked_ink_url(path.asked, 1, faint), f"The pixels on tree {n}'s path", f"says {path.answer:.3g}"
+        )
         for n, path in enumerate(paths[:MOST_TILES], 1)
     ]
     st.html(tiles_html(tiles, 88))

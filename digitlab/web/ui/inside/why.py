@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from digitlab.analysis.occlusion import evidence, nearest_training_digits, runner_up
+from digitlab.analysis.occlusion import nearest_rows, occlusion_map, runner_up
 from digitlab.arrays import FULL_INK
+from digitlab.data.shipped import average_digit
 from digitlab.data.views import TRAINING_SETS, data_view
 from digitlab.models.model import Model
 from digitlab.web.markup.pictures import Tile, marked_ink_url, signed_legend, tiles_html
@@ -26,7 +27,7 @@ def show(subject: Subject, models: list[Model]) -> None:
     tiles = []
     for model in [model for model in models if chosen in ("all", model.id)][:MOST_MODELS]:
         picture = subject.sample.input(model.side)
-        found = evidence(model, picture, this, that)
+        found = occlusion_map(model, picture, average_digit(model.side), this, that)
         shown = marked_ink_url(found, abs(found).max(), picture / FULL_INK[model.side])
         tiles.append(
             Tile(
@@ -42,6 +43,6 @@ def show(subject: Subject, models: list[Model]) -> None:
             st.html(look.title(f"Nearest in the {pictures.name}"))
             captions = {
                 row: str(pictures.labels[row])
-                for row in nearest_training_digits(subject.sample.input(side), 10)
+                for row in nearest_rows(pictures.images(side), subject.sample.input(side), 10)
             }
             gallery.digits(pictures, captions, key, captions.__getitem__, 48, 10)

@@ -16,9 +16,9 @@ from digitlab.importing.importer import HIDDEN_ACTIVATIONS, PICKLE_ADVICE
 from digitlab.models.catalogue import catalogue
 from digitlab.models.names import MAX_NAME
 from digitlab.training.feasible import can_fine_tune
-from digitlab.training.jobs.queue import JOBS
 from digitlab.training.presets import EXPERIMENTS, RECIPES
 from digitlab.training.recipe import FIXED_BY_BASE, KINDS, SETTINGS, Recipe
+from digitlab.web.server.services import services
 from digitlab.web.ui import look, url
 
 Controls = Callable[[], None]
@@ -76,7 +76,7 @@ def recipe_form() -> None:
             if files:
                 data = Path(files.name, _file_name(uploads[0]) if len(uploads) == 1 else "")
                 recipe = recipe.changed({"data": str(data)})
-            JOBS.train(recipe, name, start, files)
+            services().jobs.train(recipe, name, start, files)
     except InputError as error:
         outcome.error(look.plain(str(error)))
     _experiments()
@@ -100,7 +100,7 @@ def import_form() -> None:
     if st.button("Import", type="primary", disabled=file is None) and file:
         with look.errors_shown():
             files = _saved([file])
-            JOBS.import_file(Path(files.name, _file_name(file)), name, activation, divisor, files)
+            services().jobs.import_file(Path(files.name, _file_name(file)), name, activation, divisor, files)
     look.say("A scikit-learn model comes in from Python, since DigitLab opens no pickle:")
     st.code(PICKLE_ADVICE.partition("\n")[2], wrap_lines=True)
 
@@ -110,7 +110,7 @@ def _experiments() -> None:
         st.html(look.title("One-click experiments:"), width="content")
         for entry in EXPERIMENTS.values():
             if st.button(entry.name, help=entry.about):
-                JOBS.train(entry.recipe, None, entry.name)
+                services().jobs.train(entry.recipe, None, entry.name)
 
 
 def _widget(key: str, value: Any, start: str) -> Any:

@@ -10,7 +10,8 @@ from digitlab.models import store
 from digitlab.models.catalogue import catalogue
 from digitlab.models.history import History
 from digitlab.models.network import LINEAR
-from digitlab.training.jobs.queue import JOBS, Job
+from digitlab.training.jobs.queue import Job
+from digitlab.web.server.services import services
 from digitlab.web.ui import look, templates
 from digitlab.web.ui.charts.curves import curves
 
@@ -18,23 +19,23 @@ BUSY_REFRESH, IDLE_REFRESH = 0.4, 3
 
 
 def jobs(may_stop: bool) -> None:
-    busy = any(job.active for job in JOBS.jobs)
+    busy = any(job.active for job in services().jobs.jobs)
     st.fragment(_jobs, run_every=BUSY_REFRESH if busy else IDLE_REFRESH)(may_stop, busy)
 
 
 def _jobs(may_stop: bool, was_busy: bool) -> None:
-    active = [job for job in JOBS.jobs if job.active]
+    active = [job for job in services().jobs.jobs if job.active]
     if bool(active) != was_busy:  # the pace changes, and the lists of models with it
         st.rerun()
-    if not JOBS.jobs:
+    if not services().jobs.jobs:
         _an_earlier_run()
         return
-    current = active[0] if active else JOBS.jobs[-1]
+    current = active[0] if active else services().jobs.jobs[-1]
     for job in active or [current]:
         _status(job, may_stop)
     if current.history.points:
         _learning(current.name, current.history, np.array(current.pictures, float))
-    for job in reversed(JOBS.jobs):
+    for job in reversed(services().jobs.jobs):
         if not job.active and job is not current:
             st.caption(look.plain(f"Earlier: {job.name}. {_outcome(job).splitlines()[0]}"))
 
@@ -76,7 +77,7 @@ def _status(job: Job, may_stop: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         st.progress(min(float(job.done), 1.0), look.plain(f"{job.name}: {doing}"))
         if may_stop:
-            st.button("Stop", key=f"stop-{job.id}", on_click=JOBS.stop, args=(job,))
+            st.button("Stop", key=f"stop-{job.id}", on_click=services().jobs.stop, args=(job,))
 
 
 def _outcome(job: Job) -> str:
