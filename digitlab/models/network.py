@@ -1,144 +1,30 @@
-"""The forward pass of every model that is made of layers, from one dense layer to a CNN."""
+"""A stack of layers, from one dense layer to a CNN: its forward pass and back-propagation."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import reduce
-from typing import Annotated, Any, Literal, NotRequired, Self, TypedDict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired, Self, TypedDict
 
 import msgspec
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 from digitlab.arrays import Array
+from digitlab.models.activations import ACTIVATIONS, softmax
 from digitlab.models.estimator import Arrays, Estimator, Family
+from digitlab.models.layers import Gradients, Layer, dense
+
+__all__ = ["ACTIVATIONS", "LINEAR", "NETWORKS", "Layer", "Network", "Trace", "dense", "softmax"]
 
 NETWORKS = Family("networks", "Neural networks")
 LINEAR = Family("linear", "Linear models")
 
 
-def sigmoid(x: Array) -> Array:
-    return 0.5 + 0.5 * np.tanh(0.5 * x)  # equals 1 / (1 + exp(-x)), and cannot overflow
+class Trace(NamedTuple):
+    """What one layer computed on the way forward. The way back needs it."""
 
-
-def softmax(x: Array) -> Array:
-    exponentials = np.exp(x - x.max(axis=-1, keepdims=True))
-    return exponentials / exponentials.sum(axis=-1, keepdims=True)
-
-
-def gelu(x: Array) -> Array:
-    from scipy.special import ndtr  # the normal distribution's cumulative probability
-
-    return x * ndtr(x)
-
-
-ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
-    "linear": lambda x: x,
-    "relu": lambda x: np.maximum(x, 0),
-    "sigmoid": sigmoid,
-    "tanh": np.tanh,
-    "softmax": softmax,
-    # Only imported networks have these. The names are Keras's.
-    "relu6": lambda x: np.clip(x, 0, 6),
-    "elu": lambda x: np.maximum(x, 0) + np.expm1(np.minimum(x, 0)),
-    "silu": lambda x: x * sigmoid(x),
-    "gelu": gelu,
-}
-
-
-def _no_weights() -> Array:
-    return np.empty(0, np.float32)
-
-
-@dataclass(frozen=True, eq=False)
-class Layer:
-    """One step of a network. Pictures pass through as (n, height, width, channels)."""
-
-    kind: str  # a key of OPERATIONS
-    weights: Array = field(default_factory=_no_weights)
-    bias: Array = field(default_factory=_no_weights)
-    activation: str = "linear"
-    stride: int = 1
-    window: int = 1  # of a pooling layer
-    padded: bool = False  # as Keras's padding="same"
-    padding: int = 0  # or so many on every side, as in PyTorch
-    leak: float = 0.0  # a leaky ReLU's slope below zero
-
-    def margins(self, side: int) -> tuple[int, int]:
-        """How many rows, and columns, of padding go before a picture and after it."""
-        if not self.padded:
-            return self.padding, self.padding
-        size = len(self.weights) if self.kind == "convolution" else self.window
-        extra = max(size - (side % self.stride or self.stride), 0)
-        return extra // 2, extra - extra // 2
-
-    def pre_activation(self, x: Array) -> Array:
-        return OPERATIONS[self.kind](self, x)
-
-    def activate(self, z: Array) -> Array:
-        if self.leak and self.activation == "relu":
-            return np.where(z > 0, z, self.leak * z)
-        return ACTIVATIONS[self.activation](z)
-
-    def __call__(self, x: Array) -> Array:
-        return self.activate(self.pre_activation(x))
-
-
-def _dense(layer: Layer, x: Array) -> Array:
-    return x.reshape(len(x), -1) @ layer.weights + layer.bias  # (n, inputs) -> (n, units)
-
-
-def _convolution(layer: Layer, x: Array) -> Array:
-    """One dense layer applied to every small window of the picture: the im2col method."""
-    size, _, _, filters = layer.weights.shape
-    windows = _windows(_pad(layer, x), size, layer.stride)
-    rows = windows.reshape(-1, layer.weights.size // filters)  # a row for each window
-    z = rows @ layer.weights.reshape(-1, filters)
-    z += layer.bias
-    return z.reshape(*windows.shape[:3], filters)
-
-
-def _max_pool(layer: Layer, x: Array) -> Array:
-    """The largest value in each window. Going place by place is four times faster than `max`."""
-    windows = _windows(_pad(layer, x, -np.inf), layer.window, layer.stride)
-    return reduce(np.maximum, (windows[:, :, :, i, j] for i, j in np.ndindex(layer.window, layer.window)))
-
-
-def _mean_pool(layer: Layer, x: Array) -> Array:
-    """The mean of each window. Padding does not count."""
-
-    def sums(values: Array) -> Array:
-        return _windows(_pad(layer, values), layer.window, layer.stride).sum(axis=(3, 4))
-
-    return sums(x) / sums(np.ones_like(x[:1, :, :, :1]))
-
-
-def _windows(x: Array, size: int, stride: int) -> Array:
-    """A view of shape (n, rows, columns, size, size, channels), with nothing copied."""
-    n, side, _, channels = x.shape
-    steps = (side - size) // stride + 1
-    each, down, across, deep = x.strides
-    strides = (each, down * stride, across * stride, down, across, deep)
-    return as_strided(x, (n, steps, steps, size, size, channels), strides, writeable=False)
-
-
-def _pad(layer: Layer, x: Array, value: float = 0) -> Array:
-    n, side, _, channels = x.shape
-    before, after = layer.margins(side)
-    if not before + after:
-        return x
-    padded = np.full((n, before + side + after, before + side + after, channels), value, x.dtype)
-    padded[:, before : before + side, before : before + side] = x
-    return padded
-
-
-OPERATIONS: dict[str, Callable[[Layer, Array], Array]] = {
-    "dense": _dense,
-    "convolution": _convolution,
-    "max-pool": _max_pool,
-    "mean-pool": _mean_pool,
-    "scale": lambda layer, x: x * layer.weights + layer.bias,
-}
+    x: Array  # its input
+    z: Array  # its pre-activation; the last layer's are the logits
+    a: Array  # its output
 
 
 class StoredLayer(TypedDict):
@@ -171,6 +57,39 @@ class Network(Estimator):
     def logits(self, pixels: Array) -> Array:
         *hidden, last = self.layers
         return Network((*hidden, replace(last, activation="linear")))(pixels)
+
+    def forward(self, pixels: Array) -> list[Trace]:
+        """The forward pass, keeping what each layer computed."""
+        traces = []
+        x = pixels[..., None]
+        for layer in self.layers:
+            z = layer.pre_activation(x)
+            a = layer.activate(z)
+            traces.append(Trace(x, z, a))
+            x = a
+        return traces
+
+    def backward(self, traces: list[Trace], logit_gradient: Array) -> list[Array]:
+        """Back-propagation: from the loss's gradient at the logits to its gradient at every layer's `z`."""
+        gradients = [logit_gradient]
+        for n in range(len(self.layers) - 1, 0, -1):
+            layer, below = self.layers[n], self.layers[n - 1]
+            x_gradient = layer.operation.backward(layer, traces[n].x, gradients[0])
+            _, z, a = traces[n - 1]  # this layer's input was the output of the one below
+            gradients.insert(0, below.nonlinearity.backward(z, a, x_gradient))
+        return gradients
+
+    def weight_gradients(self, traces: list[Trace], z_gradients: list[Array]) -> list[Gradients]:
+        """What learning needs from `backward`: the gradient at every weight and bias."""
+        return [
+            layer.operation.gradients(layer, trace.x, gradient)
+            for layer, trace, gradient in zip(self.layers, traces, z_gradients, strict=True)
+        ]
+
+    def pixel_gradient(self, traces: list[Trace], z_gradients: list[Array]) -> Array:
+        """What fooling it needs: the gradient at every scaled pixel."""
+        first = self.layers[0]
+        return first.operation.backward(first, traces[0].x, z_gradients[0])[..., 0]
 
     @property
     def parameters(self) -> int:
@@ -235,7 +154,3 @@ class Network(Estimator):
         """In half precision, which is enough to look at."""
         largest = float(np.finfo(np.float16).max)
         return {key: array.clip(-largest, largest).astype(np.float16) for key, array in self.arrays().items()}
-
-
-def dense(weights: Array, bias: Array, activation: str) -> Layer:
-    return Layer("dense", np.array(weights, np.float32, order="C"), np.array(bias, np.float32), activation)

@@ -31,6 +31,17 @@ class Scaling(msgspec.Struct, frozen=True, omit_defaults=True):
             pixels /= np.where(lengths == 0, 1, lengths)
         return pixels
 
+    def backward(self, images: Array, gradient: Array) -> Array:
+        """The chain rule, from a gradient at the scaled pixels to the gradient at `images`."""
+        if self.unit_length:
+            axes = AXES[self.unit_length]
+            pixels = Scaling(self.divisor, self.offset)(images)
+            lengths = np.sqrt(np.square(pixels).sum(axis=axes, keepdims=True))
+            unit = self(images)
+            along = unit * (unit * gradient).sum(axis=axes, keepdims=True)  # this part is scaled away again
+            gradient = (gradient - along) / np.where(lengths == 0, 1, lengths)
+        return gradient / self.divisor
+
     def undo(self, pixels: Array) -> Array:
         """Back in the data set's units, apart from any scaling to unit length."""
         return pixels * self.divisor + self.offset
