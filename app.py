@@ -3,6 +3,7 @@
 import streamlit as st
 
 from digitlab.web.server import startup
+from digitlab.web.server.services import services
 from digitlab.web.ui import look
 
 PAGES = ("Draw", "Inside", "Compare", "Curves", "Confusion", "Weights", "Data", "Train", "Class")
@@ -10,7 +11,8 @@ PAGES = ("Draw", "Inside", "Compare", "Curves", "Confusion", "Weights", "Data", 
 
 def main() -> None:
     pages = [st.Page(f"pages/{title.lower()}.py", title=title, default=title == PAGES[0]) for title in PAGES]
-    look.show_page(st.navigation(pages, position="top"))
+    with services().priority.turn():
+        look.show_page(st.navigation(pages, position="top"))
 
 
 app = st.App(main, routes=startup.routes(), middleware=startup.MIDDLEWARE, lifespan=startup.lifespan)

@@ -9,11 +9,12 @@ import pytest
 
 import digitlab
 from digitlab.web.server import analyses
+from digitlab.web.server.priority import Priority
 from digitlab.web.server.results import WORKERS, Results
 
 
 def test_thirty_who_ask_at_once_share_one_computation():
-    results, release, calls = Results(), threading.Event(), []
+    results, release, calls = Results(Priority()), threading.Event(), []
 
     def compute():
         calls.append(1)
@@ -27,7 +28,7 @@ def test_thirty_who_ask_at_once_share_one_computation():
 
 
 def test_different_work_shares_a_few_workers_and_may_ask_for_more():
-    results = Results()
+    results = Results(Priority())
 
     def compute():
         return results.get(("inner",), lambda: 7), threading.get_ident()
@@ -39,14 +40,14 @@ def test_different_work_shares_a_few_workers_and_may_ask_for_more():
 
 
 def test_a_failure_is_not_kept():
-    results = Results()
+    results = Results(Priority())
     with pytest.raises(ZeroDivisionError):
         results.get(("x",), lambda: 1 / 0)
     assert results.get(("x",), lambda: 1) == 1
 
 
 def test_the_least_recently_used_results_are_dropped():
-    results = Results(most_bytes=25_000)
+    results = Results(Priority(), most_bytes=25_000)
     for n in (1, 2, 1, 3):
         results.get((n,), lambda: {"zeros": np.zeros(10_000, np.uint8)})
     assert results.get((1,), lambda: None) is not None
@@ -56,7 +57,9 @@ def test_the_least_recently_used_results_are_dropped():
 
 def test_a_result_on_disk_outlives_the_server_unless_it_is_damaged(home):
     def ask(value):
-        return Results().get(("../regions", (3, 8)), lambda: {"x": np.array([value])}, on_disk=True)["x"][0]
+        return Results(Priority()).get(
+            ("../regions", (3, 8)), lambda: {"x": np.array([value])}, on_disk=True
+        )["x"][0]
 
     assert [ask(1), ask(2)] == [1, 1]
     (file,) = (home / "cache").iterdir()

@@ -44,7 +44,7 @@ class _Loader:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._opened: dict[Path, tuple[list[Stamp], Model | str]] = {}
-        self._latest = Catalogue({}, [], {})
+        self.latest = Catalogue({}, [], {})
         self._seen: tuple[Path, Stamp, Stamp] | None = None
         self._expires = 0.0
 
@@ -55,9 +55,9 @@ class _Loader:
             if seen != self._seen or time.monotonic() > self._expires:
                 now = time.time_ns()
                 settled = all(stamp is None or abs(now - stamp[0]) > CLOCK_STEP_NS for stamp in stamps)
-                self._latest = self._scan()
+                self.latest = self._scan()
                 self._seen, self._expires = seen, time.monotonic() + RECHECK_SECONDS * settled
-            return self._latest
+            return self.latest
 
     def open(self, folder: Path) -> Model | str:
         """The model as it is stored, or why it cannot be opened."""
@@ -84,7 +84,7 @@ class _Loader:
 
     def _same_as_before(self, model: Model) -> Model:
         """Caches know a model by its identity, so one that has not changed stays the same object."""
-        old = self._latest.models.get(model.id)
+        old = self.latest.models.get(model.id)
         if old and (old.estimator, old.name, old.place) == (model.estimator, model.name, model.place):
             return old
         return model
@@ -96,6 +96,11 @@ _loader = _Loader()
 def catalogue() -> Catalogue:
     """Every model that opens, and a sentence for each that does not. It may have to load some first."""
     return _loader.catalogue()
+
+
+def latest_catalogue() -> Catalogue:
+    """What `catalogue` last gave. This never waits, and never touches the disk."""
+    return _loader.latest
 
 
 def load_model(model_id: str) -> Model:

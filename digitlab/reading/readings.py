@@ -30,16 +30,10 @@ class ModelSet(NamedTuple):
 def choose_models(ids: Iterable[str] = ()) -> ModelSet:
     """The named models, or all of them."""
     models = [load_model(model_id) for model_id in dict.fromkeys(ids)] or list(catalogue().models.values())
-    return ModelSet(models, _primary(models))
+    return ModelSet(models, primary_of(models))
 
 
-def board_models() -> ModelSet:
-    """The models on the Draw page. The primary model gives the lab's answer even while it is hidden."""
-    found = catalogue()
-    return ModelSet(found.on_board, _primary(list(found.models.values())))
-
-
-def _primary(models: list[Model]) -> Model:
+def primary_of(models: list[Model]) -> Model:
     if not models:
         raise InputError("no model can be opened: install DigitLab again")
     return max(models, key=lambda model: is_shipped(model) and model.can_refuse)

@@ -9,13 +9,14 @@ from starlette.requests import Request
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import MAX_DRAWING_BYTES, check_strokes, parse_drawing
-from digitlab.models.catalogue import catalogue
+from digitlab.models.catalogue import latest_catalogue
 from digitlab.reading.readings import Reading
 from digitlab.web.server.json_routes import check_rate, json_route, read_body
 from digitlab.web.server.services import services
 
 KEY = re.compile(r"[A-Za-z0-9_-]{16,64}")  # long, since whoever knows it may change the drawing
 MAX_TAKE_BACK_BYTES = 1000
+SLOW_MODELS_SECONDS = 1  # how long a send waits to hear whether it fooled them
 
 
 @json_route
@@ -40,11 +41,11 @@ async def contribute(request: Request) -> Any:
     key = _key(message) if "key" in message else None
     if not strokes:
         raise InputError("draw something first")
-    reading = await services().reader.read(Sample(strokes), for_board=True)
+    reading = await services().reader.read_within(SLOW_MODELS_SECONDS, Sample(strokes))
     held = reading["text"] is None or len(reading["text"]) > 1
     prompted = message.get("prompted") is not False
     outcome = await run_in_threadpool(services().classroom.add, strokes, label, held, key, prompted)
-    fooled = [] if held else await run_in_threadpool(_fooled, reading, label)
+    fooled = [] if held else _fooled(reading, label)
     return outcome | {"text": reading["text"], "fooled": fooled, "asked": len(reading["models"])}
 
 
@@ -73,4 +74,4 @@ def _key(message: dict[str, Any]) -> str:
 def _fooled(reading: Reading, label: int) -> list[str]:
     """The names of the models on the board that read another digit."""
     wrong = {model_id for model_id, answer in reading["models"].items() if answer["digit"] != label}
-    return [model.name for model in catalogue().on_board if model.id in wrong]
+    return [model.name for model in latest_catalogue().on_board if model.id in wrong]

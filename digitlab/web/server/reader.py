@@ -1,61 +1,89 @@
-"""One worker that reads for everyone. Drawings that wait together are read together."""
+"""Reading for everybody. Costly drawings and slow models have lanes of their own, so they delay no digit."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
 
 from digitlab.data.grids import from_hex
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import check_strokes
-from digitlab.reading.readings import Reading, board_models, choose_models, read_samples
+from digitlab.models.model import Model
+from digitlab.reading.readings import ModelSet, Reading, primary_of
+from digitlab.web.server.lane import Lane
+from digitlab.web.server.live_models import LiveModels
+from digitlab.web.server.priority import Priority
 
-MOST_AT_ONCE = 48
-
-
-class Question(NamedTuple):
-    sample: Sample
-    for_board: bool  # only the models on the board, and with their input pictures
-    answer: asyncio.Future[Reading]
+Result = TypeVar("Result")
+# Costs are counted in ordinary digits, each of which takes about a millisecond in a batch.
+STROKES_PER_DIGIT, POINTS_PER_DIGIT = 2, 500
+QUICK_COST = 4
+QUICK_BATCH, OTHER_BATCH = 48, 16
 
 
 class Reader:
-    def __init__(self) -> None:
-        self._waiting: asyncio.Queue[Question] = asyncio.Queue()
+    def __init__(self, priority: Priority) -> None:
+        @contextmanager
+        def after_giving_way() -> Iterator[None]:
+            priority.give_way()
+            yield
 
-    async def read(self, sample: Sample, for_board: bool = False) -> Reading:
-        question = Question(sample, for_board, asyncio.get_running_loop().create_future())
-        self._waiting.put_nowait(question)
-        return await question.answer
+        self._models = LiveModels()
+        self._quick = Lane("reader", QUICK_BATCH, priority.live)
+        self._costly_drawings = Lane("costly-drawings", OTHER_BATCH, after_giving_way)
+        self._slow_models = Lane("slow-models", OTHER_BATCH, after_giving_way)
+
+    async def read(self, sample: Sample, for_board: bool = False, wait_for_slow: bool = True) -> Reading:
+        """`for_board` asks only the models on the board, and adds their input pictures.
+
+        Slow models that are not waited for are listed under "pending".
+        """
+        found = await self._models.snapshot()
+        everyone = list(found.models.values())
+        asked, slow = found.on_board if for_board else everyone, self._models.slow(found)
+        pending = [model.id for model in asked if model in slow]
+        cost = _cost(sample)
+        if pending and wait_for_slow:
+            return await self._slow_models.read(
+                sample, ModelSet(asked, primary_of(everyone)), for_board, cost
+            )
+
+        fast = ModelSet([model for model in asked if model not in slow], primary_of(everyone))
+        reading = await self._lane_for(sample).read(sample, fast, for_board, cost)
+        return reading | {"pending": pending} if pending and not sample.is_blank else reading
+
+    async def read_within(self, seconds: float, sample: Sample) -> Reading:
+        """The board's reading, without the slow models if they take longer than this."""
+        reading = await self.read(sample, for_board=True, wait_for_slow=False)
+        if "pending" not in reading:
+            return reading
+        try:
+            return await asyncio.wait_for(self.read(sample, for_board=True), seconds)
+        except TimeoutError:
+            return reading
+
+    async def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        """Other live work, such as a forward pass. Every pad waits for it, so keep it to milliseconds."""
+        return await self._quick.call(partial(function, *arguments))
+
+    async def call_about(self, sample: Sample, model: Model, function: Callable[[], Result]) -> Result:
+        """Live work on this drawing with this model, in whichever lane they belong."""
+        if model in self._models.slow(await self._models.snapshot()):
+            return await self._slow_models.call(function)
+        return await self._lane_for(sample).call(function)
 
     async def run(self) -> None:
-        loop = asyncio.get_running_loop()
-        with ThreadPoolExecutor(1, "reader") as thread:
-            while True:
-                batch = [await self._waiting.get()]
-                batch += [
-                    self._waiting.get_nowait() for _ in range(min(self._waiting.qsize(), MOST_AT_ONCE - 1))
-                ]
-                for for_board in {question.for_board for question in batch}:
-                    group = [question for question in batch if question.for_board == for_board]
-                    results = await loop.run_in_executor(
-                        thread, _read, [each.sample for each in group], for_board
-                    )
-                    for question, result in zip(group, results, strict=True):
-                        if question.answer.cancelled():
-                            continue
-                        if isinstance(result, Exception):
-                            question.answer.set_exception(result)
-                        else:
-                            question.answer.set_result(result)
+        lanes = self._quick, self._costly_drawings, self._slow_models
+        await asyncio.gather(self._models.keep_fresh(), *(lane.run() for lane in lanes))
+
+    def _lane_for(self, sample: Sample) -> Lane:
+        return self._quick if _cost(sample) <= QUICK_COST else self._costly_drawings
 
 
-def _read(samples: list[Sample], for_board: bool) -> list[Reading | Exception]:
-    try:
-        return [
-            *read_samples(samples, board_models() if for_board else choose_models(), with_inputs=for_board)
-        ]
-    except Exception as error:  # one person's fault must not reach the others in the batch
-        return [error] if len(samples) == 1 else [_read([sample], for_board)[0] for sample in samples]
+def _cost(sample: Sample) -> float:
+    strokes = sample.drawn or []
+    return max(1, len(strokes) / STROKES_PER_DIGIT, sum(map(len, strokes)) / POINTS_PER_DIGIT)
 
 
 def sample_from(message: dict[str, Any]) -> Sample:

@@ -13,6 +13,7 @@ from cachetools import LRUCache
 from digitlab.models import store
 from digitlab.models.model import Model
 from digitlab.web.server import disk_cache
+from digitlab.web.server.priority import Priority
 
 WORKERS = 2  # so that one long job does not hold up the short ones
 MOST_BYTES = 64_000_000
@@ -28,7 +29,8 @@ class Results:
     and outlives the code that made it: give it a new name when its meaning changes.
     """
 
-    def __init__(self, most_bytes: int = MOST_BYTES) -> None:
+    def __init__(self, priority: Priority, most_bytes: int = MOST_BYTES) -> None:
+        self._priority = priority
         self._finished: LRUCache[Key, Any] = LRUCache(most_bytes, size_of)
         self._pending: dict[Key, Future[Any]] = {}
         self._lock = threading.Lock()
@@ -36,7 +38,11 @@ class Results:
         self._workers = ThreadPoolExecutor(WORKERS, "results", self._start_worker)
 
     def get(self, key: Key, compute: Callable[[], Result], on_disk: bool = False) -> Result:
-        return self.submit(key, compute, on_disk).result()
+        future = self.submit(key, compute, on_disk)
+        if future.done():
+            return future.result()
+        with self._priority.waiting():
+            return future.result()
 
     def submit(self, key: Key, compute: Callable[[], Result], on_disk: bool = False) -> Future[Result]:
         """Like `get`, but without waiting."""
@@ -49,6 +55,7 @@ class Results:
                 return future
             if key in self._pending and not is_worker:
                 return self._pending[key]
+            future.set_running_or_notify_cancel()  # it is shared, so no one who leaves may cancel it
             self._pending.setdefault(key, future)
 
         if on_disk and (stored := disk_cache.read(key)) is not None:
@@ -56,7 +63,7 @@ class Results:
         elif is_worker:  # workers that waited for each other could wait for ever
             self._run(key, compute, future, on_disk)
         else:
-            self._workers.submit(self._run, key, compute, future, on_disk)
+            self._workers.submit(self._run_when_quiet, key, compute, future, on_disk)
         return future
 
     def close(self) -> None:
@@ -64,6 +71,10 @@ class Results:
 
     def _start_worker(self) -> None:
         self._this_thread.is_worker = True
+
+    def _run_when_quiet(self, *work: Any) -> None:
+        self._priority.give_way()
+        self._run(*work)
 
     def _run(self, key: Key, compute: Callable[[], Any], future: Future[Any], on_disk: bool) -> None:
         try:

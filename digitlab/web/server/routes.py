@@ -1,26 +1,24 @@
 """The HTTP and WebSocket interface. docs/api.md describes it."""
 
 import asyncio
-import contextlib
 from typing import Any
 
 import numpy as np
-import orjson
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from starlette.websockets import WebSocket
 
 from digitlab.data.handwriting import generate
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import MAX_DRAWING_BYTES, parse_drawing
+from digitlab.models.catalogue import catalogue
 from digitlab.web.server import access
 from digitlab.web.server.json_routes import TooFastError, check_rate, json_route, read_body
-from digitlab.web.server.rates import TokenBucket
 from digitlab.web.server.reader import sample_from
 from digitlab.web.server.services import services
+from digitlab.web.server.sockets import Message, Reply, answer_messages
 
-SOCKET_RATE = (1000, 4000)  # messages a second and burst; a pen makes 60 to 240
 COOKIE_SECONDS = 365 * 24 * 3600
 
 
@@ -30,6 +28,8 @@ async def predict(request: Request) -> Any:
 
     check_rate(request, "reading")
     for_board = "board" in request.query_params
+    if not for_board:  # a program may ask straight after adding a model
+        await asyncio.to_thread(catalogue)
     says_json = "json" in request.headers.get("content-type", "")
     body = await read_body(request, MAX_DRAWING_BYTES if says_json else MAX_PICTURE_BYTES)
     if says_json or body[:100].lstrip().startswith((b"{", b"[")):
@@ -48,29 +48,24 @@ async def ink(request: Request) -> Any:
 
 
 async def live(socket: WebSocket) -> None:
-    """Messages are answered one at a time, so nobody can take more than a turn."""
-    if services().socket_slots.locked():
-        await socket.close()
-        return
-    bucket = TokenBucket(*SOCKET_RATE)
-    async with services().socket_slots:
-        with contextlib.suppress(WebSocketDisconnect):
-            await socket.accept()
-            while (event := await socket.receive())["type"] == "websocket.receive":
-                reply = await _answer(event.get("text") or event.get("bytes") or "", bucket)
-                await socket.send_text(orjson.dumps(reply).decode())
+    await answer_messages(socket, _live_reading, _late_reading)
 
 
-async def _answer(text: str | bytes, bucket: TokenBucket) -> dict[str, Any]:
-    seq = None
+async def _live_reading(message: Message) -> Reply:
+    """Only a pad says whether the pen is down, and only a pad knows what to do with "pending"."""
+    for_board, is_pad = message.get("board") is True, "pen_down" in message
+    return await services().reader.read(sample_from(message), for_board, wait_for_slow=not is_pad)
+
+
+async def _late_reading(message: Message, reply: Reply) -> Message | None:
+    """Once the pen is up, the slow models answer too."""
+    if message.get("pen_down") is not False or not isinstance(reply, dict) or "pending" not in reply:
+        return None
     try:
-        message = parse_drawing(text)
-        seq = message.get("seq") if isinstance(message.get("seq"), int | float | str) else None
-        if not bucket.take():
-            raise TooFastError
-        return {"seq": seq} | await services().reader.read(sample_from(message), message.get("board") is True)
-    except InputError as error:
-        return {"seq": seq, "error": str(error)}
+        reading = await services().reader.read(sample_from(message), message.get("board") is True)
+    except InputError:  # a model failed; the others' answers stand
+        return None
+    return reading | {"late": True}
 
 
 @json_route

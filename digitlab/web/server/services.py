@@ -10,6 +10,7 @@ from functools import cache
 from digitlab.training.jobs.queue import JobQueue
 from digitlab.web.server.access import Tickets
 from digitlab.web.server.classroom import Classroom
+from digitlab.web.server.priority import Priority
 from digitlab.web.server.rates import RateLimits
 from digitlab.web.server.reader import Reader
 from digitlab.web.server.results import Results
@@ -20,8 +21,9 @@ MOST_WAITING_PICTURES = 64
 
 class Services:
     def __init__(self) -> None:
-        self.reader = Reader()
-        self.results = Results()
+        self.priority = Priority()
+        self.reader = Reader(self.priority)
+        self.results = Results(self.priority)
         self.jobs = JobQueue()
         self.classroom = Classroom()
         self.tickets = Tickets()

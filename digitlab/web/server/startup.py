@@ -4,6 +4,7 @@ import gc
 import importlib
 import inspect
 import os
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -22,6 +23,7 @@ from digitlab.places import ROOT, home
 from digitlab.web.server import access, contributions
 from digitlab.web.server import routes as api
 from digitlab.web.server.guard import Guard
+from digitlab.web.server.priority import SWITCH_SECONDS
 from digitlab.web.server.services import services
 
 OPEN_BROWSER = "DIGITLAB_OPEN_BROWSER"
@@ -48,6 +50,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # Small matrices gain nothing from threads, and the other core has pages to serve.
     threadpool_limits(1)
     cv2.setNumThreads(1)
+    sys.setswitchinterval(SWITCH_SECONDS)
     threading.Thread(target=_warm_up, daemon=True).start()
     async with services().running():
         _announce()
