@@ -1,3 +1,5 @@
+import math
+
 import streamlit as st
 
 from digitlab.analysis.evaluation import Evaluation
@@ -5,97 +7,100 @@ from digitlab.analysis.metrics import most_confused, per_digit, shares
 from digitlab.arrays import Array
 from digitlab.data.views import TEST_SETS, data_view
 from digitlab.models.network import LINEAR
-from digitlab.web.markup.labels import confidence
+from digitlab.web.markup.labels import confidence, score
+from digitlab.web.markup.pictures import tiles_html
 from digitlab.web.server.analyses import evaluate
-from digitlab.web.ui import gallery, look, url
+from digitlab.web.ui import gallery, look, scoring, url
 from digitlab.web.ui.charts.confusion import matrix
 
 SCALES = {"counts": "Counts", "rows": "% of row", "columns": "% of column"}
-PER_PAGE = 60
+CELLS = {f"{true}-{predicted}": (true, predicted) for true in range(10) for predicted in range(10)}
+FIGURES = ("Precision", "Recall", "F1")
+PER_PAGE, MOST_PAIRS = 60, 10
 
 look.heading("Confusion", "Everything off the diagonal is a mistake. Click a cell to see its pictures.")
 models = look.all_models()
-controls = st.container(horizontal=True)
-with controls:
+with st.container(horizontal=True, key="dl-paired"):
     model = url.model(models, default=next((each for each in models if each.family is LINEAR), None))
     rival = url.optional_model(models, "Beside", "beside")
     data = url.data_set(list(TEST_SETS.values()), first={"own": "The model's own test set"})
+    view = data_view(TEST_SETS[model.side] if data == "own" else data)
+    evaluations = [evaluate(each, view) for each in (model, rival) if each]
+    pairs = most_confused(evaluations[0].counts, MOST_PAIRS)
+    names = {key: f"{true} read as {predicted}" for key, (true, predicted) in CELLS.items()}
+    commonest = "{}-{}".format(*pairs[0]) if pairs else None
+    cell = CELLS[url.choice("Cell", "cell", names, commonest, width=150)]  # the keyboard's way to a cell
     scale = url.buttons("Show", "show", SCALES)
-pictures = data_view(TEST_SETS[model.side] if data == "own" else data)
-evaluations = [evaluate(each, pictures) for each in (model, rival) if each]
-pairs = most_confused(evaluations[0].counts, 10)
-cells = {f"{true}-{predicted}": (true, predicted) for true in range(10) for predicted in range(10)}
-with controls:  # the keyboard's way to a cell
-    names = {key: f"{true} read as {predicted}" for key, (true, predicted) in cells.items()}
-    cell = cells[url.choice("Cell", "cell", names, "{}-{}".format(*pairs[0]) if pairs else None, width=150)]
+    longest = max(len(each.cell(*cell)) for each in evaluations)
+    page = gallery.page_of(longest, PER_PAGE, within=("model", "beside", "data", "cell"))
+scoring.explain(evaluations)
 
 
-def choose_cell(true: int, predicted: int) -> None:
-    st.query_params["cell"] = f"{true}-{predicted}"
-    st.query_params.pop("page", None)
+def values(evaluation: Evaluation) -> Array:
+    return evaluation.counts if scale == "counts" else shares(evaluation.counts, axis=int(scale == "rows"))
 
 
-def values(result: Evaluation) -> Array:
-    return result.counts if scale == "counts" else shares(result.counts, axis=int(scale == "rows"))
-
-
-def show_matrix(result: Evaluation, key: str) -> None:
-    st.html(look.subheading(result.model, f"{result.accuracy:.2%} on {pictures.name}"))
-    matrix(values(result), scale != "counts", key, cell, choose_cell)
-
-
-def show_cell(result: Evaluation, key: str, page: slice | None = None) -> None:
-    rows = result.cell(*cell)
-    st.html(look.subheading(result.model, f"read {len(rows):,} of the {cell[0]}s as {cell[1]}; surest first"))
-    shown = rows[page or gallery.page_of(len(rows), PER_PAGE)]
-    gallery.digits(pictures, shown, key, lambda row: confidence(result.model, result.outputs[row]))
-
-
-def show_figures(result: Evaluation) -> None:
-    st.html(look.subheading(result.model, "digit by digit"))
-    figures = per_digit(result.counts)
-    rows = [
-        {"Digit": digit, "Precision": precision, "Recall": recall, "F1": f1}
-        for digit, (precision, recall, f1) in enumerate(zip(*figures, strict=True))
-    ]
-    look.table(
-        rows, dict.fromkeys(("Precision", "Recall", "F1"), ".1%"), download=f"per-digit-{result.model.id}"
+def show_matrix(cells: Array, key: str, signed: bool = False) -> None:
+    matrix(
+        cells,
+        scale != "counts",
+        key,
+        cell,
+        lambda *chosen: url.change("cell", "{}-{}".format(*chosen)),
+        signed,
     )
+
+
+def show_model(evaluation: Evaluation, key: str) -> None:
+    st.html(look.subheading(evaluation.model, f"{score(evaluation.accuracy)} on {view.name}"))
+    show_matrix(values(evaluation), key)
+
+
+def show_cell(evaluation: Evaluation, key: str, reveal: bool = False) -> None:
+    rows = evaluation.cell(*cell)
+    heading = look.subheading(
+        evaluation.model, f"read {len(rows):,} of the {cell[0]}s as {cell[1]}; surest first"
+    )
+    tiles = [
+        gallery.digit_tile(view, row, confidence(evaluation.model, evaluation.outputs[row]))
+        for row in rows[page]
+    ]
+    gallery.clickable(heading + tiles_html(tiles, 56), key, reveal=st.query_params.get("cell", "") * reveal)
+
+
+def show_figures(evaluation: Evaluation) -> None:
+    st.html(look.subheading(evaluation.model, "digit by digit"))
+    rows = [
+        {"Digit": digit}
+        | {name: None if math.isnan(each) else each for name, each in zip(FIGURES, figures, strict=True)}
+        for digit, figures in enumerate(zip(*per_digit(evaluation.counts), strict=True))
+    ]
+    look.table(rows, dict.fromkeys(FIGURES, ".1%"), download=f"per-digit-{evaluation.model.id}")
 
 
 if rival is None:
     left, right = st.columns([5, 6], gap="medium")
     with left:
-        show_matrix(evaluations[0], "matrix")
+        show_model(evaluations[0], "matrix")
     with right:
-        show_cell(evaluations[0], "cell")
-else:
+        show_cell(evaluations[0], "cell", reveal=True)
+else:  # each model's pictures go under its own matrix, so that on a phone they follow it
+    first, second = evaluations
     left, middle, right = st.columns(3)
     with left:
-        show_matrix(evaluations[0], "matrix")
+        show_model(first, "matrix")
+        show_cell(first, "cell", reveal=True)
     with middle:
-        show_matrix(evaluations[1], "rival-matrix")
+        show_model(second, "rival-matrix")
+        show_cell(second, "rival-cell", reveal=True)
     with right:
         st.html(look.title("First minus second"))
-        matrix(
-            values(evaluations[0]) - values(evaluations[1]),
-            scale != "counts",
-            "difference",
-            cell,
-            choose_cell,
-            signed=True,
-        )
-    page = gallery.page_of(max(len(result.cell(*cell)) for result in evaluations), PER_PAGE)
-    for column, result, key in zip(
-        st.columns(2, gap="medium"), evaluations, ("cell", "rival-cell"), strict=True
-    ):
-        with column:
-            show_cell(result, key, page)
+        show_matrix(values(first) - values(second), "difference", signed=True)
 
-*columns, last = st.columns(len({result.model for result in evaluations}) + 1, gap="medium")
-for column, result in zip(columns, evaluations, strict=False):
+*columns, last = st.columns(len({each.model for each in evaluations}) + 1, gap="medium")
+for column, evaluation in zip(columns, evaluations, strict=False):
     with column:
-        show_figures(result)
+        show_figures(evaluation)
 with last:
     st.html(look.subheading(model, "most confused pairs"))
     look.table(

@@ -1,7 +1,8 @@
 import streamlit as st
 
-from digitlab.analysis.curves import optimiser_rivals, panels, seed_band
+from digitlab.analysis.curves import grouped_curves, optimiser_rivals, seed_band
 from digitlab.models import store
+from digitlab.models.model import Model
 from digitlab.web.ui import look, url
 from digitlab.web.ui.charts.curves import curves
 from digitlab.web.ui.templates import class_templates, legend
@@ -16,6 +17,14 @@ models = look.all_models()
 histories = {model: store.history(model) for model in models}
 
 
+def missing(model: Model, measure: str) -> str | None:
+    if not histories[model].points:
+        return f"“{model.name}” was not trained here, so it has no curve."
+    if measure == "loss" and not histories[model].loss:
+        return f"“{model.name}” has no loss, so its accuracy is shown."
+    return None
+
+
 def overlay() -> None:
     plain_networks = [
         model
@@ -27,16 +36,19 @@ def overlay() -> None:
         measure = url.buttons("Show", "show", MEASURES)
         along = url.buttons("By", "by", AXES)
         log = url.switch("Log scale", "log", default=True)
-    grouped = panels({model: histories[model] for model in chosen}, along, measure)
-    if not grouped:
-        st.info("Choose a model that was trained here. Imported ones have no curves.")
+    grouped = grouped_curves({model: histories[model] for model in chosen}, along, measure)
+    if not chosen:
+        st.info("Choose a model.")
+    notes = [note for model in chosen if (note := missing(model, measure))]
     if len(grouped) > 1:
-        look.say("These runs differ in data, loss or axis, so each kind has a chart of its own.")
+        notes.append("These runs differ in their data, loss or axis, so each sort has a chart of its own.")
+    if notes:
+        look.say(" ".join(notes))
     columns = st.columns(min(len(grouped), 2) or 1, gap="medium")
-    for n, (panel, rows) in enumerate(grouped.items()):
+    for n, (group, rows) in enumerate(grouped.items()):
         with columns[n % len(columns)]:
-            st.html(look.title(f"Trained on {panel.data}"))
-            curves(chosen, panel, rows, log)
+            st.html(look.title(f"On {group.data}"))
+            curves(chosen, group, rows, log)
 
 
 def optimisers() -> None:
@@ -55,9 +67,9 @@ def optimisers() -> None:
     for column, model in zip(st.columns(2, gap="medium"), rivals, strict=True):
         with column:
             st.html(look.subheading(model, f"{model.card.test_accuracy:.1%} on the test set"))
-            for panel, rows in panels({model: histories[model]}, "epoch", measure).items():
+            for group, rows in grouped_curves({model: histories[model]}, "epoch", measure).items():
                 band = seed_band(histories[model], model.name, measure, "training")
-                curves([model], panel, rows, band=band, height=200)
+                curves([model], group, rows, band=band, height=200)
             st.html(class_templates(model))
     st.html(legend())
 

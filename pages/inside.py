@@ -7,7 +7,7 @@ from digitlab.web.ui.inside.subject import subject_on_pad
 STEPS = {
     "input": ("1. Ink to input", ink_to_input.show),
     "by-hand": ("2. By hand", by_hand.show),
-    "layers": ("3. Layer by layer", layers.show),
+    "layers": ("3. How it decides", layers.show),
     "why": ("4. Why this digit?", why.show),
     "what-if": ("5. What if?", what_if.show),
 }

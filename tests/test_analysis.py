@@ -127,6 +127,6 @@ def test_a_few_huge_weights_do_not_set_the_colour_scale():
 
 def test_unlike_runs_never_share_a_chart():
     models = [load_model(name) for name in ("mlp", "softmax", "softmax-8x8", "linear", "cnn")]
-    panels = curves.panels({model: store.history(model) for model in models}, "seconds", "loss")
+    panels = curves.grouped_curves({model: store.history(model) for model in models}, "seconds", "loss")
     together = [{row["model"] for row in rows} for rows in panels.values()]
     assert together == [{"MLP", "Softmax"}, {"Softmax 8×8"}, {"Least squares"}, {"Convolutional network"}]

@@ -9,6 +9,7 @@ from digitlab.models.model import Model
 from digitlab.models.network import LINEAR
 
 Rows = list[dict[str, Any]]
+SHIPPED_SETS = {28: "MNIST", 8: "the 8×8 digits"}
 
 
 class CurveGroup(NamedTuple):
@@ -19,18 +20,25 @@ class CurveGroup(NamedTuple):
     loss: str
 
 
-def panels(histories: Mapping[Model, History], along: str, measure: str) -> dict[CurveGroup, Rows]:
-    """`along` is epoch, step or seconds. A model without that axis keeps its own."""
-    grouped: dict[CurveGroup, Rows] = defaultdict(list)
+def grouped_curves(histories: Mapping[Model, History], along: str, measure: str) -> dict[CurveGroup, Rows]:
+    """`along` is epoch, step or seconds. A model without that axis keeps its own, and one with no loss
+    gives its accuracy."""
+    groups: dict[CurveGroup, Rows] = defaultdict(list)
     for model, history in histories.items():
         if history.points:
-            has_it = along != "epoch" and history.points[0].get(along) is not None
-            data = f"{model.card.data.get('name', 'unknown data')}, {model.side}×{model.side}"
-            panel = CurveGroup(
-                along if has_it else history.unit, data, history.loss if measure == "loss" else ""
+            has_axis = along != "epoch" and history.points[0].get(along) is not None
+            loss = history.loss if measure == "loss" else ""
+            group = CurveGroup(along if has_axis else history.unit, _scored_on(model), loss)
+            groups[group] += rows(
+                history, model.name, along if has_axis else "progress", "loss" if loss else "accuracy"
             )
-            grouped[panel] += rows(history, model.name, along if has_it else "progress", measure)
-    return grouped
+    return groups
+
+
+def _scored_on(model: Model) -> str:
+    """Models that learned from different pictures can still be compared on the same unseen ones."""
+    own = model.card.recipe.get("data")
+    return f"{own}, at {model.side}×{model.side}" if own else SHIPPED_SETS[model.side]
 
 
 def rows(history: History, name: str, along: str, measure: str) -> Rows:

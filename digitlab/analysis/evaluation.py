@@ -1,5 +1,6 @@
 """A model's answers on a labelled set, and the questions that pages ask about them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,25 +42,26 @@ class Evaluation:
 
     @property
     def accuracy(self) -> float:
-        return float(self.correct.mean())
+        """This and the figures below leave out what the model learned from. On nothing, it is NaN."""
+        return float(self.correct[self.unseen].mean()) if self.unseen.any() else math.nan
 
     @property
     def interval(self) -> tuple[float, float]:
-        return wilson_interval(int(self.correct.sum()), len(self.view))
+        return wilson_interval(int(self.correct[self.unseen].sum()), int(self.unseen.sum()))
 
     @property
     def counts(self) -> Array:
-        return confusion(self.view.labels, self.predicted)
+        return confusion(self.view.labels[self.unseen], self.predicted[self.unseen])
 
     def cell(self, true: int, predicted: int) -> Array:
         """The rows in one cell of the confusion matrix, most confident first."""
-        rows = np.flatnonzero((self.view.labels == true) & (self.predicted == predicted))
+        rows = np.flatnonzero((self.view.labels == true) & (self.predicted == predicted) & self.unseen)
         is_value = self.model.card.output == "value"  # a number is surest when it is nearest the digit
         confidence = -np.abs(self.outputs[rows, 0] - predicted) if is_value else self.scores[rows, predicted]
         return rows[np.argsort(-confidence, kind="stable")]
 
     def only_correct(self, other: "Evaluation") -> Array:
-        return np.flatnonzero(self.correct & ~other.correct)
+        return np.flatnonzero(self.correct & ~other.correct & self.unseen & other.unseen)
 
 
 def hardest(evaluations: Sequence[Evaluation], how_many: int) -> list[tuple[int, int]]:

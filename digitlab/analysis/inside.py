@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from digitlab.analysis.weights import first_layer_pictures, leaf_answer
+from digitlab.analysis.weights import first_layer_pictures
 from digitlab.arrays import Array, Grey, Images
 from digitlab.data.grids import to_hex
-from digitlab.models.forest import Forest
 from digitlab.models.model import Model
 from digitlab.models.network import Network
 
@@ -21,11 +20,6 @@ class ByHand(NamedTuple):
     logits: Array
     exponentials: Array
     outputs: Array
-
-
-class TreePath(NamedTuple):
-    answer: float
-    asked: Array  # (side, side): 1 where it asked and found ink, -1 where it asked and found little
 
 
 def by_hand(model: Model, picture: Grey) -> ByHand:
@@ -73,16 +67,3 @@ def top_activations(model: Model, images: Images) -> list[Array]:
     best = np.argsort(-model.in_batches(strengths, images), axis=0)[:TOP_PICTURES].T.astype(np.uint16)
     ends = np.cumsum([output.shape[-1] for output in activations(model, images[0])])
     return np.split(best, ends[:-1])
-
-
-def tree_paths(model: Model, picture: Grey) -> list[TreePath]:
-    forest = model.as_kind(Forest)
-    paths = []
-    for visited in np.concatenate(list(forest.walk(model.scale(picture)))).T:
-        nodes = np.unique(visited)  # in order, since children come after their parents
-        asked = np.zeros(model.side**2)
-        asked[forest.pixel[nodes[:-1]]] = np.where(np.diff(nodes) == forest.left[nodes[:-1]], -1, 1)
-        paths.append(
-            TreePath(leaf_answer(forest.votes[forest.vote[nodes[-1]]]), asked.reshape(picture.shape))
-        )
-    return paths

@@ -26,12 +26,11 @@ def shares(counts: Array, axis: int) -> Array:
 
 
 def per_digit(counts: Array) -> PerDigit:
+    """NaN where there is nothing to measure: a digit that never occurs, or is never the answer."""
     predicted, true, correct = counts.sum(axis=0), counts.sum(axis=1), counts.diagonal()
-    return PerDigit(
-        correct / np.maximum(predicted, 1),
-        correct / np.maximum(true, 1),
-        2 * correct / np.maximum(predicted + true, 1),
-    )
+    occurs = np.where(true > 0, 1, np.nan)
+    precision = occurs * correct / np.where(predicted > 0, predicted, np.nan)
+    return PerDigit(precision, correct / (occurs * true), 2 * correct / (occurs * (predicted + true)))
 
 
 def most_confused(counts: Array, how_many: int) -> list[tuple[int, int, int]]:

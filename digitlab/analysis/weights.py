@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from digitlab.arrays import Array
-from digitlab.models.forest import Forest
 from digitlab.models.model import Model
 from digitlab.models.network import Layer, Network
 
@@ -52,27 +51,3 @@ def histogram(model: Model, final: Model, layer: int) -> list[dict[str, Any]]:
     counts, edges = np.histogram(now.clip(-limit, limit), 41, (-limit, limit))
     bins = zip(edges[:-1].tolist(), edges[1:].tolist(), counts.tolist(), strict=True)
     return [{"from": low, "to": high, "weights": count} for low, high, count in bins]
-
-
-def tree_top(model: Model, tree: int, depth: int) -> dict[str, Any]:
-    """The first questions of one tree, nested."""
-    forest = model.as_kind(Forest)
-
-    def describe(node: int, levels: int) -> dict[str, Any]:
-        if not forest.left[node]:
-            return {"answer": leaf_answer(forest.votes[forest.vote[node]])}
-        row, column = divmod(int(forest.pixel[node]), model.side)
-        question = {
-            "row": row,
-            "column": column,
-            "threshold": float(model.card.scaling.undo(forest.threshold[node])),
-        }
-        steps = (forest.left[node], forest.right[node]) if levels > 1 else ()
-        return question | {"children": [describe(node + int(step), levels - 1) for step in steps]}
-
-    return describe(int(forest.roots[tree]), depth)
-
-
-def leaf_answer(vote: Array) -> float:
-    """A regression tree's number, or a classification tree's digit."""
-    return float(vote[0]) if len(vote) == 1 else int(vote.argmax())

@@ -45,7 +45,7 @@ def train(
     framework, output = recipe.algorithm.framework, recipe.algorithm.output
     card = Card(
         preset.name, recipe.side, training_data.scaling, output, framework,
-        preset.about, order, preset.reference,
+        about=preset.about, order=order, reference=preset.reference,
     )  # fmt: skip
 
     trainer = _trainer(recipe.algorithm)

@@ -1,6 +1,7 @@
 """How a model is shown everywhere: its colour, its name, and the number behind its answer."""
 
 import colorsys
+import math
 from html import escape
 
 from digitlab.arrays import Array
@@ -43,3 +44,8 @@ def confidence(model: Model, outputs: Array) -> str:
 
 def percent(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def score(accuracy: float) -> str:
+    """NaN is the accuracy on no digits at all."""
+    return "no score" if math.isnan(accuracy) else f"{accuracy:.2%}"

@@ -10,10 +10,11 @@ import numpy as np
 
 from digitlab.arrays import FULL_INK, Array, Grey, Strokes
 
-SLATE, CHALK = (23, 30, 41), (255, 255, 255)
+PAPER, INK = (23, 30, 41), (255, 255, 255)
 AGAINST, NEUTRAL, FOR = (24, 92, 170), (247, 247, 247), (196, 66, 8)  # blue and orange suit every eye
 FOUND_INK = (255, 122, 0)
 PREVIEW_SIDE = 520
+RINGED_SIDE, RING_RADIUS, RING_WIDTH = 112, 10, 4
 
 
 class Tile(NamedTuple):
@@ -27,7 +28,29 @@ class Tile(NamedTuple):
 
 
 def ink_url(picture: Grey, full: float | None = None) -> str:
-    return _url(_coloured(picture / (full or FULL_INK.get(len(picture), 255)), (0, 1), (SLATE, CHALK)))
+    return _url(_coloured(picture / (full or FULL_INK.get(len(picture), 255)), (0, 1), (PAPER, INK)))
+
+
+def tinted_url(picture: Grey, colour: str) -> str:
+    """Ink of one colour, on nothing."""
+    pixels = np.empty((*picture.shape, 4), np.uint8)
+    pixels[..., :3] = list(bytes.fromhex(colour[1:]))
+    pixels[..., 3] = picture * (255 / FULL_INK[len(picture)])
+    return _url(pixels)
+
+
+def ringed_url(picture: Grey, row: int | None = None, column: int | None = None) -> str:
+    """An enlargement, with a ring round one pixel."""
+    zoom = RINGED_SIDE // len(picture)
+    pixels = _coloured(picture / FULL_INK[len(picture)], (0, 1), (PAPER, INK)).repeat(zoom, 0).repeat(zoom, 1)
+    if row is not None and column is not None:
+        centre = column * zoom + zoom // 2, row * zoom + zoom // 2
+        cv2.circle(pixels, centre, RING_RADIUS, (*FOUND_INK, 255), RING_WIDTH)
+    return _url(pixels)
+
+
+def colours_url(pixels: Array) -> str:
+    return _url(pixels)
 
 
 def signed_url(values: Array, limit: float) -> str:
@@ -51,7 +74,7 @@ def tiles_html(tiles: Iterable[Tile], size: int, columns: int = 0) -> str:
     """Tiles about `size` pixels wide that wrap, or exactly `columns` across that shrink to fit."""
     layout = f"repeat({columns}, minmax(0, {size}px))" if columns else f"repeat(auto-fill, {size}px)"
     halves = " dl-halves" if size * columns > 800 else ""  # two rows on a phone, or they would be specks
-    figures = "".join(map(_tile_html, tiles))
+    figures = "".join(map(tile_html, tiles))
     return f'<div class="dl-tiles{halves}" style="grid-template-columns: {layout}">{figures}</div>'
 
 
@@ -88,7 +111,7 @@ def _url(pixels: Array, kind: str = "png") -> str:
     return f"data:image/{kind};base64,{base64.b64encode(encoded.data).decode()}"
 
 
-def _tile_html(tile: Tile) -> str:
+def tile_html(tile: Tile) -> str:
     body = f'<img src="{tile.url}" alt="{escape(tile.alt)}" title="{escape(tile.alt)}">'
     if tile.link:
         body = f'<a href="./?digit={escape(tile.link)}" data-digit="{escape(tile.link)}">{body}</a>'

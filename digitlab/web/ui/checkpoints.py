@@ -1,27 +1,45 @@
 """A slider through a model's training."""
 
+from typing import NamedTuple
+
 from digitlab.models import store
 from digitlab.models.model import Model
+from digitlab.models.names import slug
 from digitlab.web.ui import url
 
+COUNTED_UNITS = ("solver iteration", "tree", "training picture")
 
-def moment_name(model: Model, progress: float) -> str:
+
+class Checkpoint(NamedTuple):
+    model: Model
+    name: str  # empty for the finished model
+
+    @property
+    def file_stem(self) -> str:
+        return f"{self.model.id}-{slug(self.name)}" if self.name else self.model.id
+
+
+def checkpoint_name(model: Model, progress: float) -> str:
     unit = store.history(model).unit
     if not progress:
         return "before training"
-    if unit in ("epoch", "C"):
-        return f"{unit} {progress:.3g}"
-    return f"{progress:,.0f} {unit}{'s' * (progress != 1)}"
+    if unit in COUNTED_UNITS:
+        return f"{progress:,.0f} {unit}{'s' * (progress != 1)}"
+    return f"{unit} {progress:.3g}"
 
 
-def at_chosen_moment(model: Model) -> Model:
-    stages = store.checkpoints(model)
-    names = {n: moment_name(model, progress) for n, progress in enumerate(stages)}
-    return list(stages.values())[url.slider("Through training", "moment", names, len(stages) - 1)]
+def chosen_checkpoint(model: Model, chosen_by: str = "model") -> Checkpoint:
+    """`chosen_by` names the control that picks the model, so that another model starts afresh."""
+    names = dict(enumerate(checkpoint_name(model, progress) for progress in store.checkpoints(model)))
+    return _at(model, url.slider("Through training", "moment", names, len(names) - 1, within=(chosen_by,)))
 
 
-def at_share_of_training(model: Model, percent: int) -> tuple[Model, str]:
-    """For one slider over several models, each of which has its own snapshots."""
+def at_share_of_training(model: Model, percent: int) -> Checkpoint:
+    """For one slider over several models, each of which has its own checkpoints."""
+    return _at(model, round(percent / 100 * (len(store.checkpoints(model)) - 1)))
+
+
+def _at(model: Model, index: int) -> Checkpoint:
     stages = list(store.checkpoints(model).items())
-    progress, stage = stages[round(percent / 100 * (len(stages) - 1))]
-    return stage, moment_name(model, progress) if percent < 100 and len(stages) > 1 else ""
+    progress, stage = stages[index]
+    return Checkpoint(stage, checkpoint_name(model, progress) if index < len(stages) - 1 else "")

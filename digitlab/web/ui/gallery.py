@@ -20,16 +20,22 @@ def component(name: str, *scripts: str, html: str | None = None) -> Callable[...
     )
 
 
-def clickable(html: str, key: str) -> str | None:
-    """Show HTML made by `tiles_html`, and return what a tile's button stands for when it is pressed."""
+def clickable(
+    html: str, key: str, on_pick: Callable[[str], None] | None = None, reveal: str = ""
+) -> str | None:
+    """Show HTML made by `tiles_html`, and return what a tile's button stands for when it is pressed.
+
+    When `reveal` changes, the gallery is scrolled into view.
+    """
+
+    def picked() -> None:
+        if on_pick and (pick := st.session_state[key].get("pick")):
+            on_pick(str(pick))
+
     result = component("gallery", "gallery.js", html='<div class="dl-gallery"></div>')(
-        key=key, data=html, on_pick_change=lambda: None
+        key=key, data={"html": html, "reveal": reveal}, on_pick_change=picked
     )
     return result.pick and str(result.pick)
-
-
-def send_to_draw(link: str) -> None:
-    st.switch_page("pages/draw.py", query_params={"digit": link})
 
 
 def digit_tile(view: DataView, row: int, caption: str = "") -> Tile:
@@ -42,11 +48,10 @@ def picture_tile(picture: Grey, alt: str, caption: str) -> Tile:
     return Tile(ink_url(picture), f"{alt}. Send it to the Draw page.", caption, link_to(picture))
 
 
-def distortions(pictures: Images, name: str, size: int) -> None:
+def distortion_tiles(pictures: Images, name: str) -> list[Tile]:
     """One digit at each amount of a distortion."""
     _, axis, amounts = DISTORTIONS[name]
-    tiles = [picture_tile(each, f"{axis}: {n}", str(n)) for each, n in zip(pictures, amounts, strict=True)]
-    clickable(tiles_html(tiles, size, len(tiles)), "distortions")
+    return [picture_tile(each, f"{axis}: {n}", str(n)) for each, n in zip(pictures, amounts, strict=True)]
 
 
 def digits(
@@ -60,7 +65,8 @@ def digits(
     clickable(tiles_html((digit_tile(view, row, caption(row)) for row in rows), size, columns), key)
 
 
-def page_of(count: int, per_page: int) -> slice:
+def page_of(count: int, per_page: int, within: url.Within = ()) -> slice:
+    """`within` names the controls that choose the list."""
     pages = max(1, -(-count // per_page))
-    page = url.number(f"Page, of {pages:,}", "page", 1, pages) if pages > 1 else 1
+    page = url.number(f"Page, of {pages:,}", "page", 1, pages, within=within) if pages > 1 else 1
     return slice((page - 1) * per_page, page * per_page)

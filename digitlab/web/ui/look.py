@@ -22,7 +22,7 @@ BROWSER = Path(__file__).parents[1] / "browser"
 def show_page(page: Any) -> None:
     st.set_page_config(f"{page.title} · DigitLab", str(BROWSER / "icon.svg"), layout="wide")
     st.logo(str(BROWSER / "logo.svg"))
-    st.html(f"<style>{browser_text('page.css', 'pad.css', 'board.css')}</style>")
+    st.html(f"<style>{browser_text('page.css', 'plots.css', 'pad.css', 'board.css')}</style>")
     st.session_state["page_is_new"] = st.session_state.get("page_title") != page.title
     st.session_state["page_title"] = page.title
     with errors_shown():
@@ -111,12 +111,15 @@ def table(
         )
 
 
-def download_button(label: str, content: Callable[[], bytes | str], name: str) -> None:
+def download_button(
+    label: str, content: Callable[[], bytes | str], name: str, help_text: str | None = None
+) -> None:
     st.download_button(
         label,
         content,
         name,
         key=f"download-{name}",
+        help=help_text,
         on_click="ignore",
         type="tertiary",
         icon=":material/download:",

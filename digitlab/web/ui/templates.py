@@ -1,6 +1,4 @@
-"""Weights as HTML: class templates, first-layer units and the top of a tree."""
-
-from typing import Any
+"""Weights as HTML: class templates and first-layer units."""
 
 from digitlab.analysis.weights import colour_limit, first_layer_pictures
 from digitlab.arrays import Array
@@ -32,17 +30,3 @@ def units(pictures: Array, size: int = 64, first: int = 0) -> str:
         for n, picture in enumerate(pictures, first)
     )
     return tiles_html(tiles, size)
-
-
-def tree(top: dict[str, Any]) -> str:
-    def branch(node: dict[str, Any], prefix: str) -> str:
-        if "answer" in node:
-            return f"<li>{prefix}it is <strong>{node['answer']:.3g}</strong></li>"
-        question = (
-            f"is the pixel at row {node['row']}, column {node['column']} above {node['threshold']:.3g}?"
-        )
-        sides = zip(node["children"], ("<strong>No:</strong> ", "<strong>Yes:</strong> "), strict=False)
-        below = "".join(branch(*side) for side in sides)
-        return f"<li>{prefix}{question}{f'<ul>{below}</ul>' if below else ' …'}</li>"
-
-    return f'<ul class="dl-tree">{branch(top, "First, ")}</ul>'

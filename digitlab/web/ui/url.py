@@ -2,38 +2,59 @@
 
 Streamlit's own binding puts labels there and drops unknown values silently. Links should hold ids,
 which survive a rename, and should say when they name something that is gone.
+
+A place in a list, such as a page number, is `within` the controls that choose the list. When one of those
+changes, or the view does, the place is forgotten.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
-from digitlab.data.views import BUILT_IN, collection_names
+from digitlab.data.views import BUILT_IN, collection_names, collections_problem
 from digitlab.errors import InputError
+from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Model
 from digitlab.web.ui.look import plain
 
 Value = TypeVar("Value")
+Within = tuple[str, ...] | None
+VIEW_CONTROLS = ("view", "step")
+LONGEST_QUOTE = 60
+NO_MODEL = "-"
+
+
+class Parameter(NamedTuple):
+    """How a value is written in the address."""
+
+    name: str
+    default: Any
+    parse: Callable[[str], Any]  # gives None for text that names nothing on offer
+    show: Callable[[Any], str] = str
+    within: Within = None
+    existing: Container[str] | None = None  # of things that can be deleted: every id, on offer or not
 
 
 def choice(
-    label: str, name: str, options: Mapping[Value, str], default: Value | None = None, width: int = 230
+    label: str,
+    name: str,
+    options: Mapping[Value, str],
+    default: Value | None = None,
+    width: int = 230,
+    within: Within = None,
+    existing: Container[str] | None = None,
 ) -> Value:
-    return _one(partial(st.selectbox, label, width=width), name, options, default)
+    return _one(partial(st.selectbox, label, width=width), name, options, default, within, existing)
 
 
 def buttons(
     label: str, name: str, options: Mapping[Value, str], default: Value | None = None, show_label: bool = True
 ) -> Value:
     visibility: Any = "visible" if show_label else "collapsed"
-    return _one(
-        partial(st.segmented_control, label, required=True, wrap=True, label_visibility=visibility),
-        name,
-        options,
-        default,
-    )
+    widget = partial(st.segmented_control, label, required=True, wrap=True, label_visibility=visibility)
+    return _one(widget, name, options, default)
 
 
 def view(views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
@@ -42,27 +63,30 @@ def view(views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
     views[chosen][1]()
 
 
-def slider(label: str, name: str, options: Mapping[Value, str], default: Value) -> Value:
+def slider(
+    label: str, name: str, options: Mapping[Value, str], default: Value, within: Within = None
+) -> Value:
     if len(options) < 2:
         return default
-    return _one(partial(st.select_slider, label, width=340), name, options, default)
+    return _one(partial(st.select_slider, label, width=340), name, options, default, within)
 
 
-def number(label: str, name: str, low: int, high: int, default: int | None = None) -> int:
-    def parse(text: str) -> int | None:
-        return int(text) if text.isdecimal() and len(text) < 10 and low <= int(text) <= high else None
-
+def number(
+    label: str, name: str, low: int, high: int, default: int | None = None, within: Within = ()
+) -> int:
     widget = partial(st.number_input, label, low, high, width=140)
-    return int(
-        _bound(widget, name, f"{low}-{high}", parse, str, low if default is None else default, warn=False)
-    )
+    start = low if default is None else default
+    return int(_bound(widget, Parameter(name, start, _whole(low, high), within=within), f"{low}-{high}"))
+
+
+def position(name: str, low: int, high: int, within: Within = ()) -> int:
+    """A number with no widget of its own. `change` sets it."""
+    return int(_read(Parameter(name, low, _whole(low, high), within=within)))
 
 
 def switch(label: str, name: str, default: bool = False) -> bool:
-    values = {"on": True, "off": False}
-    return bool(
-        _bound(partial(st.toggle, label), name, "", values.get, lambda on: "on" if on else "off", default)
-    )
+    parameter = Parameter(name, default, {"on": True, "off": False}.get, lambda on: "on" if on else "off")
+    return bool(_bound(partial(st.toggle, label), parameter, ""))
 
 
 def digit(label: str, name: str, default: int, but: int | None = None) -> int:
@@ -74,76 +98,119 @@ def model(
 ) -> Model:
     if not models:
         raise InputError("No model of the kind that this view shows can be opened.")
-    by_id = {each.id: each for each in models}
-    return by_id[
-        choice(label, name, {each.id: each.name for each in models}, default.id if default else None)
-    ]
+    names = {each.id: each.name for each in models}
+    chosen = choice(label, name, names, default.id if default else None, existing=catalogue().models)
+    return next(each for each in models if each.id == chosen)
 
 
 def optional_model(models: Sequence[Model], label: str, name: str) -> Model | None:
-    chosen = choice(label, name, {"-": "None"} | {each.id: each.name for each in models})
+    names = {NO_MODEL: "None"} | {each.id: each.name for each in models}
+    chosen = choice(label, name, names, existing={NO_MODEL, *catalogue().models})
     return next((each for each in models if each.id == chosen), None)
+
+
+def several(
+    label: str,
+    name: str,
+    options: Mapping[str, str],
+    default: Sequence[str],
+    width: int = 640,
+    most: int | None = None,
+) -> list[str]:
+    def parse(text: str) -> list[str]:
+        wanted = [word for word in dict.fromkeys(text.split(",")) if word]
+        known = [word for word in wanted if word in options][:most]
+        if others := [word for word in wanted if word not in known]:
+            _complain(", ".join(others))
+        return known
+
+    widget = partial(
+        st.multiselect, label, list(options), width=width, max_selections=most, format_func=_labeller(options)
+    )
+    return list(_bound(widget, Parameter(name, list(default), parse, ",".join), str(options)))
 
 
 def several_models(models: Sequence[Model], default: Sequence[Model]) -> list[Model]:
     by_id = {each.id: each for each in models}
-
-    def parse(text: str) -> list[str]:
-        wanted = [word for word in dict.fromkeys(text.split(",")) if word]
-        for unknown in [word for word in wanted if word not in by_id][:3]:
-            _complain(unknown)
-        return [word for word in wanted if word in by_id]
-
-    widget = partial(
-        st.multiselect, "Models", list(by_id), width=640, format_func=lambda key: by_id[key].name
-    )
-    return [
-        by_id[key]
-        for key in _bound(widget, "models", ",".join(by_id), parse, ",".join, [each.id for each in default])
-    ]
+    names = {each.id: each.name for each in models}
+    return [by_id[key] for key in several("Models", "models", names, [each.id for each in default])]
 
 
-def data_set(built_in: Sequence[str], first: Mapping[str, str] | None = None) -> str:
-    options = {**(first or {}), **{key: BUILT_IN[key][0] for key in built_in}}
-    return choice(
-        "Data", "data", options | {key: f"Collection: {name}" for key, name in collection_names().items()}
-    )
+def data_set(
+    built_in: Sequence[str], first: Mapping[str, str] | None = None, default: str | None = None
+) -> str:
+    collected = {key: f"Collection: {name}" for key, name in collection_names().items()}
+    options = {**(first or {}), **{key: BUILT_IN[key][0] for key in built_in}, **collected}
+    chosen = choice("Data", "data", options, default, existing={"own", *BUILT_IN, *collected})
+    if not collected and (problem := collections_problem()):
+        st.warning(plain(problem))
+    return chosen
 
 
-def _one(widget: Callable[..., Any], name: str, options: Mapping[Value, str], default: Value | None) -> Value:
-    by_text = {str(option): option for option in options}
-    start = default if default in options else next(iter(options))
-    bound = partial(widget, options=list(options), format_func=options.__getitem__)
-    return _bound(bound, name, str(list(options.values())), by_text.get, str, start)
+def change(name: str, text: str) -> None:
+    """Set a parameter and forget the places within it, as one step of the browser's history."""
+    places: dict[str, tuple[str, ...]] = st.session_state.get("url-places", {})
+    kept = {key: value for key, value in st.query_params.items() if name not in places.get(key, ())}
+    st.query_params.from_dict(kept | {name: text})
 
 
-def _bound(
+def _one(
     widget: Callable[..., Any],
     name: str,
-    variant: str,
-    parse: Callable[[str], Any],
-    show: Callable[[Any], str],
-    default: Any,
-    warn: bool = True,
-) -> Any:
+    options: Mapping[Value, str],
+    default: Value | None,
+    within: Within = None,
+    existing: Container[str] | None = None,
+) -> Value:
+    by_text = {str(option): option for option in options}
+    start = default if default in options else next(iter(options))
+    bound = partial(widget, options=list(options), format_func=_labeller(options))
+    return _bound(bound, Parameter(name, start, by_text.get, str, within, existing), str(options))
+
+
+def _labeller(options: Mapping[Value, str]) -> Callable[[Value], str]:
+    """Streamlit knows an option by its label, so each gets one of its own."""
+    labels: dict[Value, str] = {}
+    for option, label in options.items():
+        labels[option] = f"{label} ({option})" if label in labels.values() else label
+    return labels.__getitem__
+
+
+def _whole(low: int, high: int) -> Callable[[str], int | None]:
+    def parse(text: str) -> int | None:
+        return int(text) if text.isdecimal() and len(text) < 10 and low <= int(text) <= high else None
+
+    return parse
+
+
+def _bound(widget: Callable[..., Any], parameter: Parameter, variant: str) -> Any:
     """The address is the truth: the widget is set from it, and writes to it when changed."""
-    key = f"url-{name}-{hash(variant) & 0xFFFFFF:x}"
-    value = default if name not in st.query_params else parse(st.query_params[name])
-    if value is None:
-        # After a click, a value that no longer fits is no news; on arriving by a link it is.
-        if warn and st.session_state.get("page_is_new"):
-            _complain(st.query_params[name])
-        del st.query_params[name]
-        value = default
+    key = f"url-{parameter.name}-{hash(variant) & 0xFFFFFF:x}"
+    value = _read(parameter)
     if st.session_state.get(key) != value:
         st.session_state[key] = value
+    widget(key=key, on_change=lambda: change(parameter.name, parameter.show(st.session_state[key])))
+    return value
 
-    def remember() -> None:
-        st.query_params[name] = show(st.session_state[key])
 
-    widget(key=key, on_change=remember)
+def _read(parameter: Parameter) -> Any:
+    name, existing = parameter.name, parameter.existing
+    if parameter.within is not None:
+        st.session_state.setdefault("url-places", {})[name] = (*parameter.within, *VIEW_CONTROLS)
+    is_new = st.session_state.get("page_is_new")
+    text = st.query_params.get(name)
+    value = parameter.default if text is None else parameter.parse(text)
+    if text is not None and value is None:
+        # After a click, a value that another view cannot show is no news. One that has gone is.
+        if (is_new and parameter.within is None) or (existing is not None and text not in existing):
+            _complain(text)
+        value = parameter.default
+    if existing is not None:
+        shown_before, st.session_state[f"url-shown-{name}"] = st.session_state.get(f"url-shown-{name}"), value
+        if text is None and not is_new and shown_before is not None and shown_before not in existing:
+            st.warning(plain(f"“{shown_before}” has been deleted, so this shows another."))
     return value
 
 
 def _complain(text: str) -> None:
-    st.warning(plain(f"The link names “{text[:60]}”, which is not available here."))
+    st.warning(plain(f"“{text[:LONGEST_QUOTE]}” is not available here: it may have been deleted."))

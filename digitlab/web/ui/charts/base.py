@@ -13,7 +13,8 @@ from digitlab.web.markup.labels import colour
 
 Spec = dict[str, Any]
 Rows = list[dict[str, Any]]
-DIGITS = list(range(10))
+CHARACTER_WIDTH, SYMBOL_WIDTH = 6.6, 34  # in a legend, in pixels
+ERROR_TICKS = (0, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 0.9)
 GREY = "#8a94a3"  # visible on light and on dark
 
 alt.utils.schemapi.disable_debug_mode()  # it validates every object as it is made, at 100 ms a chart
@@ -49,12 +50,25 @@ def by_model(models: Sequence[Model], legend: bool = True) -> alt.Color:
     scale = alt.Scale(
         domain=[_label(model.name) for model in models], range=[colour(model) for model in models]
     )
-    return alt.Color("model:N", title="Model", scale=scale, legend=legend_below() if legend else None)
+    # Names may differ only at the end, so a long one gets a wider column, and loses its middle if it must.
+    longest = max((len(model.name) for model in models), default=0) * CHARACTER_WIDTH + SYMBOL_WIDTH
+    names = legend_below(
+        columns=alt.ExprRef(f"max(1, floor(width / {longest}))"),
+        labelLimit=0,
+        labelExpr=f"truncate(datum.label, max(24, floor(width / {CHARACTER_WIDTH})), 'center')",
+    )
+    return alt.Color("model:N", title="Model", scale=scale, legend=names if legend else None)
 
 
-def legend_below(columns: int | None = None, **options: Any) -> alt.Legend:
-    across = columns or alt.ExprRef("max(1, floor(width / 165))")
-    return alt.Legend(orient="bottom", title=None, columns=across, symbolOpacity=1, **options)
+def legend_below(**options: Any) -> alt.Legend:
+    return alt.Legend(orient="bottom", title=None, symbolOpacity=1, **options)
+
+
+def stretched_accuracy(error_field: str) -> alt.Y:
+    """An accuracy axis with room near 100%: the error rate on a log scale, upside down."""
+    scale = alt.Scale(type="symlog", constant=0.002, reverse=True, zero=False, nice=False, padding=14)
+    axis = alt.Axis(values=ERROR_TICKS, labelExpr="format(1 - datum.value, '.1~%')")
+    return alt.Y(f"{error_field}:Q", title="Accuracy", scale=scale, axis=axis)
 
 
 def _label(name: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 
 from digitlab.models.model import Model
-from digitlab.web.ui.charts.base import GREY, Rows, by_model, design, show
+from digitlab.web.ui.charts.base import GREY, Rows, by_model, design, show, stretched_accuracy
 
 MODEL = alt.Tooltip("model:N", title="Model")
 ACCURACY = alt.Tooltip("accuracy:Q", title="Accuracy", format=".2%")
@@ -14,10 +14,7 @@ PERCENT = alt.Axis(format="%")
 
 
 def accuracy_against_cost(models: Sequence[Model], rows: Rows, cost: str) -> None:
-    # Neighbours in accuracy have their names on opposite sides, so that they do not collide.
-    rows = [
-        row | {"side": n % 2 * 2 - 1} for n, row in enumerate(sorted(rows, key=lambda row: row["accuracy"]))
-    ]
+    rows = [row | {"error": 1 - row["accuracy"]} for row in rows]
     show(_against_cost(tuple(models), cost), rows, f"Accuracy against {cost}, a point for each model")
 
 
@@ -40,21 +37,15 @@ def _against_cost(models: tuple[Model, ...], cost: str) -> Any:
         alt.X(
             "cost:Q",
             title=cost,
-            scale=alt.Scale(type="log", padding=alt.ExprRef("width > 600 ? 150 : 20"), nice=False),
-            axis=alt.Axis(format=",.8~g", tickCount=4, grid=False),
+            scale=alt.Scale(type="log", padding=20, nice=False),
+            axis=alt.Axis(format="~s" if cost == "Parameters" else ",.8~g", tickCount=4, grid=False),
         ),
-        alt.Y(
-            "accuracy:Q", title="Accuracy", scale=alt.Scale(zero=False, padding=22, nice=False), axis=PERCENT
-        ),
-        by_model(models),
+        stretched_accuracy("error"),
         tooltip=[MODEL, ACCURACY, alt.Tooltip("cost:Q", title=cost, format=",.3~r")],
     )
-    names = base.mark_text(
-        dx=alt.ExprRef("12 * datum.side"),
-        align=alt.ExprRef("datum.side > 0 ? 'left' : 'right'"),
-        fontSize=alt.ExprRef("width > 600 ? 13 : 0"),
-    ).encode(text="model:N")
-    return alt.layer(base.mark_circle(size=220, opacity=0.9), names).properties(height=360)
+    dots = base.mark_circle(size=480, opacity=0.95).encode(by_model(models, legend=False))
+    numbers = base.mark_text(color="white", fontSize=13, fontWeight="bold").encode(text="number:N")
+    return alt.layer(dots, numbers).properties(height=400)
 
 
 @design

@@ -26,6 +26,11 @@ def matrix(
     shown = values * 100 if as_share else values
     shades = np.sign(shown) * np.log1p(np.abs(shown) * (10 if as_share else 1))
     shades = shades / (np.abs(shades).max() or 1)
+    # A selection outlives a rerun, and clicking the selected cell again sends nothing. With the count
+    # of changes among its fields, every click is a new selection.
+    last_chosen, changes = st.session_state.get(f"{key}-changes", (chosen, 0))
+    changes += chosen != last_chosen
+    st.session_state[f"{key}-changes"] = chosen, changes
     rows = [
         {
             "true": true,
@@ -34,6 +39,7 @@ def matrix(
             "text": _short(value, as_share, signed),
             "shade": float(shades[true, predicted]),
             "chosen": (true, predicted) == chosen,
+            "changes": changes,
         }
         for (true, predicted), value in np.ndenumerate(shown)
     ]
@@ -73,5 +79,5 @@ def _matrix(as_share: bool, signed: bool) -> Any:
         text="text:N", color=ink
     )
     outline = base.transform_filter("datum.chosen").mark_rect(filled=False, stroke="#e76300", strokeWidth=3)
-    click = alt.selection_point("cell", fields=["true", "predicted"], toggle=False)
+    click = alt.selection_point("cell", fields=["true", "predicted", "changes"], toggle=False)
     return alt.layer(cells.add_params(click), numbers, outline).properties(height=390)

@@ -8,7 +8,7 @@ import altair as alt
 from digitlab.analysis.curves import CurveGroup
 from digitlab.models.model import Model
 from digitlab.web.markup.labels import SHIPPED_COLOURS
-from digitlab.web.ui.charts.base import GREY, Rows, by_model, design, legend_below, show
+from digitlab.web.ui.charts.base import GREY, Rows, by_model, design, legend_below, show, stretched_accuracy
 
 AXES = {
     "epoch": "Epochs",
@@ -17,63 +17,68 @@ AXES = {
     "solver iteration": "Solver iterations",
     "C": "C (larger means a weaker penalty)",
     "tree": "Trees",
+    "k": "Neighbours (k)",
+    "depth": "Depth of the tree",
     "training picture": "Training pictures",
 }
 
-DASHES = {
-    "training": [3, 4],
-    "validation": [14, 3],
-    "test": [1, 0],
-    "held-out": [1, 0],
-    "cross-validation": [9, 3, 2, 3],
-}
+DASHES = {"training": [3, 4], "cross-validation": [9, 3, 2, 3]}
 
 
 def curves(
     models: Sequence[Model],
-    panel: CurveGroup,
+    group: CurveGroup,
     rows: Rows,
     log: bool = False,
     band: Rows | None = None,
     height: int = 300,
 ) -> None:
-    """Accuracy, if the panel names no loss. A log scale shows it as error, which has room to fall."""
-    if log:
-        flip = (lambda y: y) if panel.loss else (lambda y: 1 - y)
-        rows = [row | {"y": flip(row["y"])} for row in rows if flip(row["y"]) > 0]
+    """Accuracy, if the group names no loss."""
+    # Every line that was measured on unseen pictures is solid, so they share a place in the legend.
+    unseen = " or ".join(sorted({row["split"] for row in rows} - {*DASHES}))
+    rows = [row | {"line": row["split"] if row["split"] in DASHES else unseen} for row in rows]
+    if log and group.loss:  # a log scale has no zero
+        smallest = min((row["y"] for row in rows if row["y"] > 0), default=1)
+        rows = [row | {"plotted": max(row["y"], smallest)} for row in rows]
+    else:
+        rows = [row | {"plotted": 1 - row["y"] if log else row["y"]} for row in rows]
     names = {row["model"] for row in rows}
-    splits = tuple(dict.fromkeys(row["split"] for row in rows))
+    splits = tuple(dict.fromkeys(row["line"] for row in rows))
     spec = _curves(
-        tuple(model for model in models if model.name in names), panel, splits, log, bool(band), height
+        tuple(model for model in models if model.name in names), group, splits, log, bool(band), height
     )
     show(
         spec,
         rows + (band or []),
-        f"{panel.loss or 'Accuracy'} by {panel.axis}, for {', '.join(sorted(names))}",
+        f"{group.loss or 'Accuracy'} by {group.axis}, for {', '.join(sorted(names))}",
     )
 
 
 @design
 def _curves(
-    models: tuple[Model, ...], panel: CurveGroup, splits: tuple[str, ...], log: bool, band: bool, height: int
+    models: tuple[Model, ...], group: CurveGroup, splits: tuple[str, ...], log: bool, band: bool, height: int
 ) -> Any:
-    title = f"Loss ({panel.loss})" if panel.loss else "Error rate" if log else "Accuracy"
-    x_title, form = AXES.get(panel.axis, panel.axis), ",.4~g" if panel.loss else ".3~%"
-    wide = panel.axis in ("C", "training picture", "solver iteration")  # these span powers of ten
+    title = f"Loss ({group.loss})" if group.loss else "Accuracy"
+    x_title, form = AXES.get(group.axis, group.axis), ",.4~g" if group.loss else ".3~%"
+    wide = group.axis in ("C", "training picture", "solver iteration", "k")  # these span powers of ten
     x = alt.X(
         "x:Q",
         title=x_title,
         scale=alt.Scale(type="log" if wide else "linear", nice=False),
         axis=alt.Axis(format=",.6~g", tickCount=6, grid=not wide),
     )
-    y_scale = alt.Scale(type="log", nice=False) if log else alt.Scale(zero=bool(panel.loss))
-    y = alt.Y("y:Q", title=title, scale=y_scale, axis=alt.Axis(format=form, tickCount=6, grid=not log))
+    y_scale = alt.Scale(type="log", nice=False) if log else alt.Scale(zero=bool(group.loss))
+    y = alt.Y("plotted:Q", title=title, scale=y_scale, axis=alt.Axis(format=form, tickCount=6, grid=not log))
+    if log and not group.loss:
+        y = stretched_accuracy("plotted")
     colour = by_model(models) if models else alt.value(SHIPPED_COLOURS[0])
     dashes = alt.Scale(domain=splits, range=[DASHES.get(split, [1, 0]) for split in splits])
     base = alt.Chart().transform_filter("isValid(datum.y)").encode(x, y, color=colour)
     lines = base.mark_line(strokeWidth=2.4).encode(
         strokeDash=alt.StrokeDash(
-            "split:N", scale=dashes, legend=legend_below(columns=2, symbolStrokeColor=GREY, symbolSize=700)
+            "line:N",
+            scale=dashes,
+            legend=legend_below(columns=2, symbolStrokeColor=GREY, symbolSize=700, labelLimit=0),
         )
     )
     points = base.mark_circle(size=130, opacity=0).encode(
@@ -81,7 +86,7 @@ def _curves(
             alt.Tooltip("model:N", title="Model"),
             alt.Tooltip("split:N", title="Split"),
             alt.Tooltip("x:Q", title=x_title, format=".4~g"),
-            alt.Tooltip("y:Q", title=title, format=".4~g" if panel.loss else ".2%"),
+            alt.Tooltip("y:Q", title=title, format=".4~g" if group.loss else ".2%"),
             alt.Tooltip("pictures:Q", title="Measured on", format=","),
         ]
     )

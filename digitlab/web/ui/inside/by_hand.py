@@ -6,10 +6,12 @@ from digitlab.analysis.inside import by_hand, snippet
 from digitlab.analysis.weights import colour_limit
 from digitlab.models.model import Model
 from digitlab.models.network import LINEAR
-from digitlab.models.npz import pack
-from digitlab.web.markup.pictures import Tile, signed_legend, signed_url, tiles_html
+from digitlab.web.markup.columns import working
+from digitlab.web.markup.pictures import Tile, signed_legend, signed_url
 from digitlab.web.ui import look, url
+from digitlab.web.ui.checkpoints import Checkpoint
 from digitlab.web.ui.inside.subject import Subject
+from digitlab.web.ui.weights import download
 
 
 def show(subject: Subject, models: list[Model]) -> None:
@@ -24,8 +26,6 @@ def show(subject: Subject, models: list[Model]) -> None:
         Tile(signed_url(product, limit), f"Pixels times the weights for {n}", str(n), marked=n == best)
         for n, product in enumerate(work.products)
     ]
-    st.html(tiles_html(tiles, 96, columns=len(tiles)))
-
     lines = {
         "Sum of pixel × weight": (work.sums, ".2f"),
         "Bias": (work.bias, "+.2f"),
@@ -33,17 +33,11 @@ def show(subject: Subject, models: list[Model]) -> None:
     }
     if model.card.output == "probabilities":
         total = work.exponentials.sum()
-        form = ",.2f" if 1 < total < 1e5 else ".3g"
-        lines |= {
-            "e to that power": (work.exponentials, form),
-            f"Divided by their total, {total:{form}}": (work.outputs, ".1%"),
-        }
-    look.table(
-        [
-            {"Digit": name} | {str(n): format(value, form) for n, value in enumerate(values)}
-            for name, (values, form) in lines.items()
-        ]
-    )
+        form = ",.2f" if 1 < total < 1e4 else ".2g"
+        lines["e to that power"] = work.exponentials, form
+        lines[f"Divided by their total, {total:{form}}"] = work.outputs, ".1%"
+    texts = {name: [format(value, form) for value in values] for name, (values, form) in lines.items()}
+    st.html(working(tiles, texts))
     if model.card.output != "probabilities":
         look.say(
             "This model stops there. Its results are not probabilities: "
@@ -51,9 +45,5 @@ def show(subject: Subject, models: list[Model]) -> None:
         )
 
     if url.switch("Do it yourself in NumPy", "snippet"):
-        look.download_button(
-            f"Download {look.plain(model.id)} weights",
-            lambda: pack(model.estimator.arrays()),
-            f"{model.id}.npz",
-        )
+        download(Checkpoint(model, ""), f"Download {look.plain(model.id)} weights")
         st.code(snippet(model, picture))

@@ -9,11 +9,6 @@ from digitlab.web.markup.pictures import Tile, ink_url, tiles_html
 from digitlab.web.ui import gallery, look, url
 from digitlab.web.ui.inside.subject import Subject
 
-CAPTIONS = {
-    28: ("cropped and redrawn", "shrunk to 28×28", "centred by mass"),
-    8: ("redrawn on 32×32", "4×4 blocks counted"),
-}
-
 
 def show(subject: Subject, models: list[Model]) -> None:
     look.say(
@@ -31,7 +26,7 @@ def show(subject: Subject, models: list[Model]) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         for side, make in STAGES.items():
-            stages = list(zip(make(sample.strokes, skips), CAPTIONS[side], strict=True))
+            stages = list(zip(make(sample.strokes, skips), _captions(side, skips), strict=True))
             if crop and centre and pen and sample.grid is not None and len(sample.grid) == side:
                 stages = [(sample.grid, "already in this form, so left as it is")]
             inputs[side] = stages[-1][0]
@@ -52,6 +47,14 @@ def show(subject: Subject, models: list[Model]) -> None:
             now, usual = model.predict(inputs[model.side])[0], model.predict(sample.input(model.side))[0]
             rows.append({"Model": model, "Says": f"{now}" if now == usual else f"⚠ {now}, was {usual}"})
         look.table(rows)
+
+
+def _captions(side: int, skips: Skips) -> tuple[str, ...]:
+    framed = "the whole pad" if skips.crop else "cropped"
+    redrawn = f"{framed}, with {'your own' if skips.pen else 'the usual'} pen"
+    if side == 8:
+        return f"{redrawn}, on 32×32", "4×4 blocks counted"
+    return redrawn, "shrunk to 28×28", "left where it was drawn" if skips.centre else "centred by mass"
 
 
 def _as_row(picture: Grey) -> str:

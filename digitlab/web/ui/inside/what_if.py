@@ -6,12 +6,20 @@ from digitlab.analysis.robustness import variations
 from digitlab.ink.distort import DISTORTIONS
 from digitlab.models import store
 from digitlab.models.model import Model
-from digitlab.web.markup.labels import confidence
+from digitlab.web.markup.columns import picture_table
+from digitlab.web.markup.labels import confidence, model_label
 from digitlab.web.ui import gallery, look, url
-from digitlab.web.ui.checkpoints import at_chosen_moment, moment_name
+from digitlab.web.ui.checkpoints import checkpoint_name, chosen_checkpoint
 from digitlab.web.ui.inside.subject import Subject
 
 EARLIER = "Earlier in training"
+OUTPUT_NAMES = {
+    "probabilities": "Probability",
+    "scores": "Score",
+    "value": "Rounded answer",
+    "votes": "Votes",
+    "margins": "Narrowest margin",
+}
 
 
 def show(subject: Subject, models: list[Model]) -> None:
@@ -25,39 +33,45 @@ def show(subject: Subject, models: list[Model]) -> None:
 
 
 def _distorted(subject: Subject, models: list[Model], change: str) -> None:
-    from digitlab.web.ui.charts.digits import changes_of_mind
-
     _, axis, amounts = DISTORTIONS[change]
     series = {side: variations(subject.sample.input(side), change) for side in (28, 8)}
-    look.say("Orange is where a model changes its mind about your digit.")
-    gallery.distortions(series[28], change, 56)
+    look.say(f"{axis}. Orange is where a model changes its mind about your digit.")
     rows = []
     for model in models:
-        answers = dict(zip(amounts, model.predict(series[model.side]).tolist(), strict=True))
-        rows += [
-            {"model": model.name, "amount": n, "answer": answer, "changed": answer != answers[0]}
-            for n, answer in answers.items()
-        ]
-    changes_of_mind(models, rows, axis)
+        answers = model.predict(series[model.side]).tolist()
+        usual = answers[amounts.index(0)]
+        cells = [f"<td>{each}</td>" if each == usual else f"<td><b>{each}</b></td>" for each in answers]
+        rows.append((model_label(model), cells))
+    gallery.clickable(
+        picture_table(gallery.distortion_tiles(series[28], change), rows, "dl-answers"), "distortions"
+    )
 
 
 def _earlier(subject: Subject, models: list[Model]) -> None:
-    from digitlab.web.ui.charts.digits import scores
+    from digitlab.web.ui.charts.digits import bars
 
     with st.container(horizontal=True, gap="large"):
         model = url.model(models)
-        stage = at_chosen_moment(model)
-    picture = subject.sample.input(model.side)
+        stage = chosen_checkpoint(model).model
+    picture, output = subject.sample.input(model.side), model.card.output
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        scores(model, stage.scores(picture)[0])
+        bars(
+            model,
+            stage.scores(picture)[0].tolist(),
+            OUTPUT_NAMES[output],
+            output in ("probabilities", "value"),
+        )
     with right:
         rows = [
             {
-                "Moment": moment_name(model, progress),
+                "Checkpoint": checkpoint_name(model, progress),
                 "Says": each.predict(picture)[0],
                 "With": confidence(each, each.outputs(picture)[0]),
             }
             for progress, each in store.checkpoints(model).items()
         ]
-        look.table(rows if len(rows) > 1 else [])
+        if len(rows) > 1:
+            look.table(rows)
+        else:
+            look.say("Only the finished model was stored.")

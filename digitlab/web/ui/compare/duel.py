@@ -1,0 +1,39 @@
+"""Two models on the same digits, and whether the difference could be luck."""
+
+import streamlit as st
+
+from digitlab.analysis.metrics import mcnemar
+from digitlab.data.views import TEST_SETS, data_view
+from digitlab.web.markup.labels import score
+from digitlab.web.server.analyses import evaluate
+from digitlab.web.ui import gallery, look, scoring, url
+
+SIGNIFICANT, SMALLEST_SHOWN = 0.05, 0.0001
+PER_PAGE = 40
+
+
+def show() -> None:
+    models = look.all_models()
+    with st.container(horizontal=True):
+        first = url.model(models, "Model A", "a")
+        second = url.model(models, "Model B", "b", models[1 % len(models)])
+        shared_side = max(first.side, second.side)
+        view = data_view(url.data_set(list(TEST_SETS.values()), default=TEST_SETS[shared_side]))
+    a, b = evaluate(first, view), evaluate(second, view)
+    only_a, only_b = a.only_correct(b), b.only_correct(a)
+    p = mcnemar(len(only_a), len(only_b))
+    verdict = "the difference is significant" if p < SIGNIFICANT else "the difference could be luck"
+    odds = f"p < {SMALLEST_SHOWN}" if p < SMALLEST_SHOWN else f"p = {p:.2g}"
+    look.say(
+        f"On {view.name}, {verdict}: McNemar's test on the {len(only_a) + len(only_b):,} digits "
+        f"that only one gets right gives {odds}."
+    )
+    scoring.explain([a, b])
+    page = gallery.page_of(max(len(only_a), len(only_b)), PER_PAGE, within=("a", "b", "data"))
+    sides = {"a": (a, b, only_a), "b": (b, a, only_b)}
+    for column, (key, (winner, loser, rows)) in zip(st.columns(2, gap="medium"), sides.items(), strict=True):
+        with column:
+            note = f"{score(winner.accuracy)}; alone in getting these {len(rows):,} right"
+            st.html(look.subheading(winner.model, note))
+            captions = {row: f"{view.labels[row]}, not {loser.predicted[row]}" for row in rows[page]}
+            gallery.digits(view, captions, f"only-{key}", captions.__getitem__)

@@ -1,0 +1,33 @@
+"""What the views of a model's weights share: choosing it, its checkpoint, and downloads."""
+
+import numpy as np
+import streamlit as st
+
+from digitlab.models.model import Model
+from digitlab.models.npz import pack
+from digitlab.web.ui import look, url
+from digitlab.web.ui.checkpoints import Checkpoint, chosen_checkpoint
+
+
+def choose(models: list[Model], name: str = "model", with_slider: bool = True) -> tuple[Model, Model]:
+    """A model, and the same model at the chosen point in its training."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        model = url.model(models, name=name)
+        checkpoint = chosen_checkpoint(model, name) if with_slider else Checkpoint(model, "")
+        download(checkpoint)
+    return model, checkpoint.model
+
+
+def download(checkpoint: Checkpoint, label: str = "Weights (.npz)") -> None:
+    """The weights that are on show, with how to scale the pixels that they are for."""
+    model = checkpoint.model
+    look.download_button(
+        label,
+        lambda: pack(model.estimator.arrays() | {"scaling": np.array(scaling_note(model))}),
+        f"{checkpoint.file_stem}.npz",
+        help_text=f"For inputs of `{scaling_note(model)}`",
+    )
+
+
+def scaling_note(model: Model) -> str:
+    return f"x = {model.card.scaling.formula()}"
