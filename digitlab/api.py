@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from digitlab.arrays import Array
-from digitlab.data.grids import in_native_units, side_of
+from digitlab.data.grids import side_of
 from digitlab.data.readers.files import read_source
+from digitlab.data.readers.pixels import native_grids
+from digitlab.data.readers.source import Note
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import check_strokes
@@ -21,8 +23,14 @@ from digitlab.reading.readings import Reading, choose_models, read_samples
 
 
 def read(source: Any, models: str | Iterable[str] = ()) -> Reading:
-    """Read strokes, a drawing, a picture (Pillow's, or its bytes), a path or an array."""
-    return read_samples([_sample(source)], choose_models([models] if isinstance(models, str) else models))[0]
+    """Read strokes, a drawing, a picture (Pillow's, or its bytes), a path or an array.
+
+    If anything had to be decided about the input, such as which value is paper, `notes` says what.
+    """
+    notes: list[str] = []
+    sample = _sample(source, notes.append)
+    reading = read_samples([sample], choose_models([models] if isinstance(models, str) else models))[0]
+    return reading | {"notes": notes} if notes else reading
 
 
 def import_model(
@@ -42,19 +50,20 @@ def import_model(
     )
 
 
-def _sample(source: Any) -> Sample:
+def _sample(source: Any, note: Note) -> Sample:
     if isinstance(source, dict):
         return Sample(check_strokes(source.get("strokes")))
     if isinstance(source, list | tuple):
         return Sample(check_strokes(source))
     if isinstance(source, str | os.PathLike):
-        return _only_sample(Path(source))
+        return _only_sample(Path(source), note)
     if isinstance(source, np.ndarray) and _is_data_set_row(source):
-        return Sample(grid=in_native_units(source[None])[0])
+        return Sample(grid=next(native_grids([source[None]], note)))
 
     from PIL.Image import Image
 
-    from digitlab.ink.pictures import picture_from_array, read_picture
+    from digitlab.ink.pictures import read_picture
+    from digitlab.ink.rgb import picture_from_array
 
     if isinstance(source, np.ndarray):
         if source.ndim in (2, 3) and source.shape[-1] == 2:  # one stroke, or several of one length
@@ -78,8 +87,8 @@ def _is_data_set_row(array: Array) -> bool:
     return array.ndim == 1 or not np.median(edges) > float(array.max()) / 2
 
 
-def _only_sample(path: Path) -> Sample:
-    items = list(islice(read_source(path), 2))
+def _only_sample(path: Path, note: Note) -> Sample:
+    items = list(islice(read_source(path, note=note), 2))
     if isinstance(items[0], InputError):
         raise items[0]
     if len(items) > 1:

@@ -9,7 +9,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 import digitlab
 from digitlab.errors import InputError, TooLargeError
-from digitlab.ink.pictures import FORMATS
+from digitlab.ink.decoding import FORMATS
 from tests.drawings import DIGITS, number
 
 

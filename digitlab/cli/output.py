@@ -15,6 +15,11 @@ def write_json(value: Any) -> None:
     sys.stdout.write(orjson.dumps(value).decode() + "\n")
 
 
+def write_note(sentence: str) -> None:
+    """On standard error, so that the results stay fit for a pipe."""
+    click.echo(f"Note: {printable(sentence)}", err=True)
+
+
 def write_columns(rows: Sequence[Sequence[str]], left: int) -> None:
     """The first `left` columns are text, and the rest are figures."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

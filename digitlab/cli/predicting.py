@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from digitlab.cli.output import counted, json_flag, printable, write_columns, write_json
+from digitlab.cli.output import counted, json_flag, printable, write_columns, write_json, write_note
 from digitlab.data.readers.files import read_source
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
@@ -38,7 +38,7 @@ def predict(files: tuple[str, ...], ids: tuple[str, ...], form: str | None) -> N
     }
     if form in headers:
         sys.stdout.write(csv_text([headers[form]]))
-    results = read_stream((item for file in files for item in read_source(file)), model_set)
+    results = read_stream((item for file in files for item in read_source(file, note=write_note)), model_set)
     for number, result in enumerate(counted(results, quiet=sys.stdout.isatty()), 1):
         if isinstance(result, InputError):
             failed = True
@@ -91,7 +91,7 @@ def evaluate(data: tuple[str, ...], ids: tuple[str, ...], as_json: bool) -> None
     # An IDX labels file is read along with its images, so naming both is fine.
     sources = [source for source in data if len(data) == 1 or "idx1" not in Path(source).name]
     for result in counted(
-        read_stream((item for source in sources for item in read_source(source)), model_set)
+        read_stream((item for source in sources for item in read_source(source, note=write_note)), model_set)
     ):
         if isinstance(result, InputError):
             errors.append(printable(str(result)))

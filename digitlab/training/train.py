@@ -38,7 +38,8 @@ def train(
     base = load_model(recipe.base) if recipe.base else None
     if base:
         recipe = replace(recipe, side=base.side)
-    own = load_dataset(recipe.data, recipe.side) if recipe.data else None
+    notes: list[str] = []
+    own = load_dataset(recipe.data, recipe.side, note=notes.append) if recipe.data else None
     if own is not None:
         check_feasible(recipe, len(own))
     training_data = prepare(recipe, own, base.card.scaling if base else None)
@@ -62,8 +63,9 @@ def train(
         "pictures": len(training_data.train),
         "sha256": training_data.train.checksum(),
     }
-    if monitor.notes:
-        data["notes"] = monitor.notes
+    notes += monitor.notes
+    if notes:
+        data["notes"] = notes
     learned = store.results(base).learned if base else np.empty(0, np.uint64)
     if own is not None:
         held_out = training_data.held_out

@@ -24,7 +24,8 @@ class Classroom:
 
     def prompt(self, after: str | None = None) -> dict[str, Any]:
         newest = collections.collections()[0]
-        digit = self._prompts.ask(collections.label_counts(newest.id), after)
+        # Phones may poll while collecting is paused, which must not pile up open prompts.
+        digit = self._prompts.ask(collections.label_counts(newest.id), after, counted=not newest.paused)
         return {"digit": digit, "paused": newest.paused}
 
     def add(

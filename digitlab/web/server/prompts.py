@@ -21,7 +21,7 @@ class Prompts:
         self._open: list[Prompt] = []
         self._lock = threading.Lock()
 
-    def ask(self, label_counts: list[int], after: str | None = None) -> int:
+    def ask(self, label_counts: list[int], after: str | None, counted: bool) -> int:
         """The scarcest digit. A repeated send is given the same prompt as the first time."""
         counts, now = list(label_counts), time.monotonic()
         with self._lock:
@@ -31,7 +31,8 @@ class Prompts:
                     return prompt.digit
                 counts[prompt.digit] += 1
             digit = random.choice([digit for digit, count in enumerate(counts) if count == min(counts)])
-            self._open.append(Prompt(digit, now, after))
+            if counted:
+                self._open.append(Prompt(digit, now, after))
         return digit
 
     def answered(self, digit: int) -> None:

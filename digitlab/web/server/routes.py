@@ -10,6 +10,7 @@ from starlette.websockets import WebSocket
 
 from digitlab.data.handwriting import generate
 from digitlab.errors import InputError
+from digitlab.ink.limits import MAX_PICTURE_BYTES
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import MAX_DRAWING_BYTES, parse_drawing
 from digitlab.models.catalogue import catalogue
@@ -24,8 +25,6 @@ COOKIE_SECONDS = 365 * 24 * 3600
 
 @json_route
 async def predict(request: Request) -> Any:
-    from digitlab.ink.pictures import MAX_PICTURE_BYTES
-
     check_rate(request, "reading")
     for_board = "board" in request.query_params
     if not for_board:  # a program may ask straight after adding a model
@@ -41,8 +40,6 @@ async def predict(request: Request) -> Any:
 @json_route
 async def ink(request: Request) -> Any:
     """For the pad: a picture's strokes, and a preview that shows what was taken for ink."""
-    from digitlab.ink.pictures import MAX_PICTURE_BYTES
-
     _, preview = await _decode(request, await read_body(request, MAX_PICTURE_BYTES), with_preview=True)
     return preview
 

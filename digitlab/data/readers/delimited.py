@@ -1,0 +1,127 @@
+"""Tables as text, as Kaggle, pandas and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from digitlab.arrays import Array
+from digitlab.data.grids import SIDES
+from digitlab.data.readers.columns import fits, picks_by_name
+from digitlab.data.readers.source import Item, Source, open_unzipped
+from digitlab.data.readers.tables import Table, check_row_count, table_samples
+from digitlab.errors import InputError, TooLargeError
+
+MAX_LINE = 100_000
+MOST_TITLE_ROWS = 30
+ROWS_AT_ONCE = 2000
+FEWEST_CELLS = min(SIDES) - 1  # a header one short is still a header, and gets the better message
+
+Line = tuple[int, str]  # its number in the file, and its text
+
+
+class NoTableError(InputError):
+    """No line is wide enough to be a picture or its header."""
+
+
+class Dialect(NamedTuple):
+    separator: str
+    cells: int  # in a whole row
+    header: list[str] | None = None  # of the columns that are read
+    picks: list[int] | None = None  # those columns, where the header says which matter
+
+
+def read_delimited(source: Source) -> Iterator[Item]:
+    with open_unzipped(source.path) as file:
+        # Only the digits matter, and they are the same in every code page.
+        text = io.TextIOWrapper(file, "utf-8-sig", errors="replace")  # type: ignore[type-var]
+        table = parse_lines(iter(lambda: text.readline(MAX_LINE), ""), "line")
+    return table_samples(source, table)
+
+
+def parse_lines(texts: Iterable[str], unit: str) -> Table:
+    dialect, lines = _find_start(_filled_lines(texts))
+    table = Table(dialect.header, unit)
+    while chunk := list(islice(lines, ROWS_AT_ONCE)):
+        _add_rows(table, chunk, dialect)
+        check_row_count(len(table.rows))
+    return table
+
+
+def _filled_lines(texts: Iterable[str]) -> Iterator[Line]:
+    for number, line in enumerate(texts, 1):
+        if len(line) >= MAX_LINE:
+            raise TooLargeError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
+        if "\0" in line:
+            raise InputError("not UTF-8 text; save the table as “CSV UTF-8”")
+        if line.strip(',;|" \t\n') and not line.startswith("# "):
+            yield number, line.rstrip(",;| \t\n")
+
+
+def _find_start(lines: Iterator[Line]) -> tuple[Dialect, Iterator[Line]]:
+    """Pass over titles, to the first line that is wide enough to be a header or a picture."""
+    widest = 0
+    for number, line in islice(lines, MOST_TITLE_ROWS):
+        separator = next((mark for mark in ";\t|," if line.count(mark) >= FEWEST_CELLS - 1), " ")
+        cells = [cell.strip().lower() for cell in _cells(line, separator)]
+        is_header = len(cells) >= FEWEST_CELLS and _is_header(cells)
+        if is_header and (picks := picks_by_name(cells)):
+            return Dialect(separator, len(cells), [cells[n] for n in picks], picks), lines
+        if fits(len(cells)):
+            if is_header:
+                return Dialect(separator, len(cells), cells), lines
+            return Dialect(separator, len(cells)), chain([(number, line)], lines)
+        widest = max(widest, len(re.split(r"[,;\t|]", line)), len(cells))
+    raise NoTableError(
+        f"expected 784 or 64 pixel columns, and at most a label and an index beside them; found {widest}"
+    )
+
+
+def _is_header(cells: list[str]) -> bool:
+    """Names, or the column numbers that pandas writes in their place."""
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 9]
+    counting = len(numbers) >= FEWEST_CELLS and set(np.diff(numbers[1:-1]).tolist()) == {1}
+    words = sum(not re.fullmatch(r"[-+\d.,e]*", cell) for cell in cells)
+    return counting or words > len(cells) / 2
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return line.split() if separator == " " else next(csv.reader([line], delimiter=separator))
+
+
+def _add_rows(table: Table, lines: list[Line], dialect: Dialect) -> None:
+    try:
+        table.add([number for number, _ in lines], _numbers([text for _, text in lines], dialect))
+    except InputError as fault:
+        if len(lines) == 1:
+            table.add_fault(lines[0][0], str(fault))
+        else:  # halve until the bad lines are alone
+            _add_rows(table, lines[: len(lines) // 2], dialect)
+            _add_rows(table, lines[len(lines) // 2 :], dialect)
+
+
+def _numbers(texts: list[str], dialect: Dialect) -> Array:
+    bad_cell = InputError("a cell is missing, is one too many, or is not a number")
+    separator, picks = dialect.separator, dialect.picks
+    longer = (text for text in texts if text.count(separator) >= dialect.cells)
+    if picks and any(len(_cells(text, separator)) > dialect.cells for text in longer):
+        raise bad_cell  # the picked columns would hold their neighbours' values
+    delimiter = None if separator == " " else separator
+    try:
+        if separator != ",":
+            texts = [text.replace(",", ".") for text in texts]
+        elif any('"' in text for text in texts):  # decimal commas can only be inside quotes
+            rows = (_cells(text, separator) for text in texts)
+            texts = [",".join(cell.replace(",", ".") for cell in cells) for cells in rows]
+        block = np.loadtxt(texts, np.float32, None, delimiter, usecols=picks, quotechar='"', ndmin=2)
+    except ValueError:
+        raise bad_cell from None
+    if len(block) != len(texts) or not np.isfinite(block).all():
+        raise bad_cell
+    if not picks and block.shape[1] != dialect.cells:
+        raise InputError(f"expected {dialect.cells} columns, found {block.shape[1]}")
+    return block

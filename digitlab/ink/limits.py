@@ -1,0 +1,5 @@
+"""The largest picture that is read. Apart from the decoder, which is slow to import."""
+
+MAX_PICTURE_BYTES = 25_000_000
+MAX_PIXELS = 64_000_000
+MAX_PAGES = 10_000
