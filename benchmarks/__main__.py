@@ -3,7 +3,15 @@
 import subprocess
 import sys
 
-for name in ("draw", "pages", "interfaces", "training", "load", *(["accuracy"] if sys.argv[1:] else [])):
+for name in (
+    "draw",
+    "pages",
+    "interfaces",
+    "training",
+    "fooling",
+    "load",
+    *(["accuracy"] if sys.argv[1:] else []),
+):
     print(f"\n## {name}", flush=True)
     subprocess.run(
         [sys.executable, "-m", f"benchmarks.{name}", *(sys.argv[1:] if name == "accuracy" else [])],

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterable
 from itertools import islice
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from digitlab.arrays import Array
+from digitlab.analysis import adversarial
+from digitlab.arrays import FULL_INK, Array
 from digitlab.data.grids import side_of
 from digitlab.data.readers.files import read_source
 from digitlab.data.readers.pixels import native_grids
@@ -16,6 +18,7 @@ from digitlab.data.readers.source import Note
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import check_strokes
+from digitlab.models.catalogue import load_model
 from digitlab.models.model import Model
 from digitlab.models.names import claim
 from digitlab.places import user_models
@@ -48,6 +51,39 @@ def import_model(
     return import_any(
         Path(source) if is_file else source, user_models() / model_id, name, activation, divisor
     )
+
+
+def adversarial_example(picture: Any, model_id: str, target: int, epsilon: float) -> Array:
+    """The picture, changed a little in the way that most leads the model to read it as `target`.
+
+    Both pictures are in the data set's units. No pixel changes by more than `epsilon`, a share of full ink.
+    """
+    model = load_model(model_id)
+    if not adversarial.has_gradients(model):
+        raise InputError(f"“{model.name}” has no gradients to follow; choose a network or a linear model")
+    if not isinstance(target, Integral) or target not in range(10):
+        raise InputError(f"target: expected a digit from 0 to 9, got {target!r}")
+    if not isinstance(epsilon, Real) or not 0 <= epsilon <= 1:
+        raise InputError(f"epsilon: expected a share of full ink, from 0 to 1, got {epsilon!r}")
+    pixels = _native_picture(picture, model.side)
+    images = pixels.reshape(1, model.side, model.side)
+    return adversarial.towards(model, images, np.array([target]), epsilon).reshape(pixels.shape)
+
+
+def _native_picture(picture: Any, side: int) -> Array:
+    expected = f"picture: expected one picture of {side}×{side} numbers"
+    try:
+        pixels = np.asarray(picture, np.float32)
+    except (TypeError, ValueError):
+        raise InputError(f"{expected}, got {type(picture).__name__}") from None
+    if side_of(pixels.shape) != side:
+        raise InputError(f"{expected}, got shape {pixels.shape}")
+    lowest, highest, full_ink = pixels.min(), pixels.max(), FULL_INK[side]
+    if not 0 <= lowest <= highest <= full_ink:
+        raise InputError(f"picture: expected values of 0-{full_ink}, found {lowest:g} to {highest:g}")
+    if 0 < highest <= 1:
+        raise InputError(f"picture: its values are 0-1, and full ink is {full_ink}; multiply them by that")
+    return pixels
 
 
 def _sample(source: Any, note: Note) -> Sample:

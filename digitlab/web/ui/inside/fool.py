@@ -1,0 +1,73 @@
+"""Fool it: a faint pattern that turns a right answer into a confident wrong one."""
+
+from typing import NamedTuple
+
+import numpy as np
+import streamlit as st
+
+from digitlab.analysis import adversarial
+from digitlab.arrays import FULL_INK, Grey
+from digitlab.ink.sample import Sample
+from digitlab.models.model import Model
+from digitlab.web.markup.fooling import Answer, answers_html, equation_html
+from digitlab.web.markup.labels import confidence
+from digitlab.web.server.services import services
+from digitlab.web.ui import look, url
+from digitlab.web.ui.inside.subject import Subject
+
+EPSILONS = {n / 100: f"{n}%" for n in range(0, 31, 2)}
+FIRST_EPSILON = 0.12
+
+
+class Attack(NamedTuple):
+    """A model's input three ways."""
+
+    original: Grey
+    adversarial: Grey
+    noisy: Grey
+
+
+def show(subject: Subject, models: list[Model]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        model = url.model([each for each in models if adversarial.has_gradients(each)], "Fool")
+        picture = subject.sample.input(model.side)
+        *_, runner_up, best = np.argsort(model.scores(picture)[0]).tolist()
+        target = url.digit("into saying", "target", runner_up, but=best)
+        epsilon = url.slider("ε, the most that a pixel may change", "epsilon", EPSILONS, FIRST_EPSILON)
+
+    attack = _attack(model, picture, target, epsilon)
+    # A model of the other size gets each picture traced and redrawn, as on the board.
+    samples = [subject.sample, Sample(grid=attack.adversarial), Sample(grid=attack.noisy)]
+    if not epsilon:
+        samples = [subject.sample] * len(attack)
+    answers = {each: [_answer(each, sample) for sample in samples] for each in models}
+
+    _, fooled, noisy = answers[model]
+    reach = epsilon * FULL_INK[model.side]
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.html(
+            equation_html(picture, attack.adversarial, reach, "pattern", answers[model][0], fooled)
+            + equation_html(picture, attack.noisy, reach, "random noise", answers[model][0], noisy)
+        )
+        look.say(
+            "The pattern follows the model's own gradient: each pixel moves the way that helps "
+            f"{target} most. Orange adds ink and blue takes it away, shown at full strength."
+            + ("" if fooled.digit == target else f" It does not say {target} yet, so raise ε.")
+        )
+    with right:
+        st.html(answers_html(answers, model))
+
+
+def _attack(model: Model, picture: Grey, target: int, epsilon: float) -> Attack:
+    def compute() -> Attack:
+        (changed,) = adversarial.towards(model, picture[None], np.array([target]), epsilon)
+        (noisy,) = adversarial.with_noise(picture[None], epsilon, np.random.default_rng(0))
+        return Attack(picture, changed, noisy)
+
+    return services().results.get(("attack", model, hash(picture.tobytes()), target, epsilon), compute)
+
+
+def _answer(model: Model, sample: Sample) -> Answer:
+    picture = sample.input(model.side)
+    return Answer(int(model.predict(picture)[0]), confidence(model, model.outputs(picture)[0]))
