@@ -15,7 +15,13 @@ from digitlab.places import SHIPPED_MODELS, home, write_whole
 from digitlab.training.presets import SHIPPED
 from digitlab.training.train import train
 from digitlab.training.training_data import redrawn
-from digitlab.web.server.analyses import hidden_map, pixel_map, robustness, top_activations
+from digitlab.web.server.analyses import (
+    adversarial_robustness,
+    hidden_map,
+    pixel_map,
+    robustness,
+    top_activations,
+)
 from digitlab.web.server.disk_cache import SHIPPED_CACHE
 
 
@@ -46,6 +52,7 @@ def write_cache() -> None:
             pixel_map(side)
         for model in catalogue().models.values():
             robustness(model)
+            adversarial_robustness(model)
             if model.family is NETWORKS:
                 hidden_map(model)
                 top_activations(model)

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from digitlab.web.ui import look, url
-from digitlab.web.ui.inside import by_hand, ink_to_input, layers, what_if, why
+from digitlab.web.ui.inside import by_hand, fool, ink_to_input, layers, what_if, why
 from digitlab.web.ui.inside.subject import subject_on_pad
 
 STEPS = {
@@ -10,6 +10,7 @@ STEPS = {
     "layers": ("3. How it decides", layers.show),
     "why": ("4. Why this digit?", why.show),
     "what-if": ("5. What if?", what_if.show),
+    "fool": ("6. Fool it", fool.show),
 }
 
 look.heading("Inside", "Follow your own digit through any model, one step at a time.")

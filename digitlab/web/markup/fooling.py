@@ -41,7 +41,9 @@ def answers_html(answers: Mapping[Model, Sequence[Answer]], attacked: Model) -> 
         + "</tr>"
         for model in sorted(answers, key=lambda model: model is not attacked)
     )
-    head = "".join(f'<th scope="col">{name}</th>' for name in ("Model", "Your digit", "+ pattern", "+ noise"))
+    head = "".join(
+        f'<th scope="col">{name}</th>' for name in ("Model", "Your digit", "+&nbsp;pattern", "+&nbsp;noise")
+    )
     return (
         f'<p class="dl-say">Of the {len(others)} other models, the pattern sways {by_pattern} '
         f"and the noise {by_noise}.</p>"

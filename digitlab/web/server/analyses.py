@@ -1,16 +1,19 @@
 """The analyses that pages show of a model on the lab's own data, each computed once for everybody."""
 
-from digitlab.analysis import costs, inside, maps
+from digitlab.analysis import adversarial, costs, inside, maps
 from digitlab.analysis.evaluation import Evaluation
 from digitlab.analysis.robustness import accuracy_under_distortion, distorted
 from digitlab.arrays import Array
 from digitlab.data.shipped import common_test_set, shipped
 from digitlab.data.views import TEST_SETS, DataView
 from digitlab.models import store
+from digitlab.models.catalogue import load_model
 from digitlab.models.model import Model
 from digitlab.web.server.services import services
 
 ROBUSTNESS_PICTURES = 500
+ATTACKED_PICTURES = 200
+STAND_INS = {28: "mlp", 8: "mlp-8x8"}  # attacked in the place of a model that has no gradients
 MAP_PICTURES = 500
 SEARCHED_PICTURES = 2000  # for a unit's top activations
 
@@ -44,6 +47,17 @@ def robustness(model: Model) -> dict[str, Array]:
         return accuracy_under_distortion(model, series, digits.labels)
 
     return results.get(("robustness", model), compute, on_disk=True)
+
+
+def adversarial_robustness(model: Model) -> Array:
+    """The accuracy at each of the attack's epsilons."""
+    attacked = model if adversarial.has_gradients(model) else load_model(STAND_INS[model.side])
+
+    def compute() -> dict[str, Array]:
+        digits = common_test_set(model.side).subsample(ATTACKED_PICTURES)
+        return {"accuracy": adversarial.accuracy_under_attack(model, attacked, digits.images, digits.labels)}
+
+    return services().results.get(("adversarial", model, attacked), compute, on_disk=True)["accuracy"]
 
 
 def top_activations(model: Model) -> dict[str, Array]:

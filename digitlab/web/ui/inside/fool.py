@@ -15,7 +15,7 @@ from digitlab.web.server.services import services
 from digitlab.web.ui import look, url
 from digitlab.web.ui.inside.subject import Subject
 
-EPSILONS = {n / 100: f"{n}%" for n in range(0, 31, 2)}
+EPSILONS = {n / 100: f"{n / 100:.2f}" for n in range(0, 31, 2)}
 FIRST_EPSILON = 0.12
 
 
@@ -28,12 +28,15 @@ class Attack(NamedTuple):
 
 
 def show(subject: Subject, models: list[Model]) -> None:
+    st.html(f"<style>{look.browser_text('fool.css')}</style>")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model = url.model([each for each in models if adversarial.has_gradients(each)], "Fool")
         picture = subject.sample.input(model.side)
         *_, runner_up, best = np.argsort(model.scores(picture)[0]).tolist()
         target = url.digit("into saying", "target", runner_up, but=best)
-        epsilon = url.slider("ε, the most that a pixel may change", "epsilon", EPSILONS, FIRST_EPSILON)
+        epsilon = url.slider(
+            "ε, the most that a pixel may change (1 is full ink)", "epsilon", EPSILONS, FIRST_EPSILON
+        )
 
     attack = _attack(model, picture, target, epsilon)
     # A model of the other size gets each picture traced and redrawn, as on the board.
@@ -52,7 +55,7 @@ def show(subject: Subject, models: list[Model]) -> None:
         )
         look.say(
             "The pattern follows the model's own gradient: each pixel moves the way that helps "
-            f"{target} most. Orange adds ink and blue takes it away, shown at full strength."
+            f"{target} most. Orange adds ink and blue takes it away, magnified here."
             + ("" if fooled.digit == target else f" It does not say {target} yet, so raise ε.")
         )
     with right:
