@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIOME := npx --yes @biomejs/biome@2.6.12
 
 .PHONY: run test lint artifacts bench animation
 
@@ -14,6 +15,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIOME) ci --error-on-warnings
 
 artifacts: .venv/.runtime
 	$(BIN)/python -m digitlab.ship $(ARGS)

@@ -27,7 +27,7 @@ PHONE: dict[str, Any] = {"viewport": {"width": 360, "height": 640}, "has_touch":
 BASELINES = Path(__file__).with_name("baselines")
 DIGITLAB = (sys.executable, "-m", "digitlab")
 SERVE = (*DIGITLAB, "serve", "--no-browser", "--port")
-PAD_READY = '.dl-slate[data-ready="true"]'
+PAD_READY = '[data-testid="pad"][data-ready="true"]'
 
 Drawing = Sequence[Sequence[Sequence[float]]]
 

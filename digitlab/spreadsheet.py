@@ -2,7 +2,10 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
+
+NEGATIVE_NUMBER = re.compile(r"-([0-9]+\.?[0-9]*|\.[0-9]+)")
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
@@ -15,4 +18,6 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 def looks_like_formula(cell: object) -> bool:
     """A spreadsheet would run text such as =HYPERLINK(…)."""
-    return isinstance(cell, str) and cell.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r"))
+    if not isinstance(cell, str) or NEGATIVE_NUMBER.fullmatch(cell):
+        return False
+    return cell.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r"))

@@ -12,7 +12,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 if view == "draw":
     pad("class")
-    st.caption("Only the drawing and its digit are stored: no name and no address.", text_alignment="center")
 else:
     with title:
         look.heading("Class", "The room is the test set. Does each model do as well here as it claims?")

@@ -45,7 +45,7 @@ def page(new_page):
 def visit(page, url):
     page.goto(url)
     settle(page)
-    expect(page.locator(f".dl-slate:not({PAD_READY})")).to_have_count(0)  # the canvas mounts after the page
+    expect(page.locator(f".dl-canvas:not({PAD_READY})")).to_have_count(0)  # the canvas mounts after the page
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

@@ -11,6 +11,7 @@ from tests.drawings import DIGITS, HOUSE, number
 from tests.test_jobs import wait_until
 from tests.test_pictures import inked, saved
 
+SAID_BY_ROWS = "(rows) => rows.map((row) => [row.dataset.model, row.querySelector('strong').textContent])"
 SCROLL = "[...document.querySelectorAll('[data-testid=stMain], html')].map((e) => e.%s)"
 
 
@@ -25,9 +26,9 @@ def test_every_digit_with_the_mouse(page, server):
         draw_with_mouse(page, strokes)
         reading = reading_after(page, len(strokes))
         assert reading["text"] == answer(page).inner_text() == str(digit)
-        shown = page.locator(".dl-says strong").all_inner_texts()
-        assert shown == [str(reading["models"][model_id]["digit"]) for model_id in SHIPPED]
-        assert page.locator(".dl-disagrees").count() == sum(each != str(digit) for each in shown)
+        shown = page.locator("[data-model]").evaluate_all(SAID_BY_ROWS)
+        assert dict(shown) == {model_id: str(reading["models"][model_id]["digit"]) for model_id in SHIPPED}
+        assert page.locator(".dl-disagrees").count() == sum(each != str(digit) for _, each in shown)
         page.keyboard.press("c")
         assert reading_after(page, 0)["text"] is None
     assert page.evaluate(SCROLL % "scrollHeight - e.clientHeight") == [0, 0]
@@ -96,7 +97,7 @@ def test_a_number_has_boxes_and_undo_takes_a_stroke_back(page, server):
     visit(page, server.url)
     draw_with_mouse(page, number("42"))
     assert reading_after(page, 3)["text"] == "42"
-    expect(page.locator(".dl-boxes rect")).to_have_count(2)
+    expect(page.locator(".dl-box")).to_have_count(2)
     page.get_by_role("button", name="Show this 4 on the board").click()
     expect(page.locator('[data-model="cnn"] strong')).to_have_text("4")
     page.keyboard.press("Control+z")
@@ -137,7 +138,7 @@ def test_an_example_and_a_photo(page, server):
         {"name": "a.heic", "mimeType": "", "buffer": saved(inked(number("86"), size=(700, 400)), "HEIF")},
     )
     expect(answer(page)).to_have_text("86")
-    expect(page.locator(".dl-slate image")).to_be_visible()
+    expect(page.locator(".dl-canvas image")).to_be_visible()
     page.set_input_files("input[type=file]", {"name": "a.png", "mimeType": "", "buffer": b"words"})
     expect(page.get_by_text("Not a picture")).to_be_visible()
     expect(answer(page)).to_have_text("86")

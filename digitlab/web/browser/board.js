@@ -1,50 +1,107 @@
-// Paints each model's row from the readings that the pad announces.
+// Paints each model's row from the readings that the pad announces. markup/board.py makes the rows.
 
-const percent = (share) => (share > 0.995 && share < 1 ? ">99%" : `${Math.round(100 * share)}%`);
+import { call } from "./api.js";
+import { BoardFilter } from "./board-filter.js";
 
-function paintRow(row, answer, labAnswer) {
-  const { output } = row.dataset;
-  const [digit, detail] = row.querySelector(".dl-says").children;
-  const bars = row.querySelectorAll(".dl-bars i");
-  const format = output === "probabilities" ? percent : (number) => number.toFixed(2);
-  digit.textContent = answer?.digit ?? "";
-  detail.textContent = answer ? format(answer.value ?? answer.scores[answer.digit]) : "";
-  row.classList.toggle("dl-disagrees", Boolean(answer && labAnswer && String(answer.digit) !== labAnswer));
-  row.classList.toggle("dl-silent", !answer);
-  if (output === "value") {
-    bars[0].style.left = `${10 * Math.min(Math.max(answer?.value ?? 0, 0), 9) + 5}%`;
-    return;
+export class Board {
+  constructor(element, signal) {
+    this.element = element;
+    this.families = element.querySelector(".dl-families");
+    this.filter = new BoardFilter(element, repaint, signal);
+    document.addEventListener("digitlab:reading", ({ detail }) => this.paint(detail), { signal });
+    this.findRows();
   }
-  // Scores are not probabilities: they can pass 1 or fall below 0, so they hang from a zero line.
-  const full = output === "scores" && answer ? Math.max(1, ...answer.scores.map(Math.abs)) : 1;
-  bars.forEach((bar, n) => {
-    const score = answer?.scores[n] ?? 0;
-    bar.style.transform = `scaleY(${score / full})`;
-    bar.parentElement.title = answer ? `${n}: ${format(score)}` : "";
-  });
+
+  setRows(html) {
+    this.families.innerHTML = html;
+    this.findRows();
+  }
+
+  findRows() {
+    this.rows = Array.from(this.element.querySelectorAll("[data-model]"), (element) => new Row(element));
+    this.ids = listOf(this.rows.map((row) => row.id));
+    this.filter.apply();
+  }
+
+  // The view is described in live-pad.js.
+  paint({ reading, shown, strokes, isStale }) {
+    const pending = reading.pending ?? [];
+    for (const row of this.rows) {
+      if (!row.element.hidden) row.paint(shown.models[row.id], shown.text, pending.includes(row.id));
+    }
+    this.families.classList.toggle("dl-stale", isStale);
+    this.element.dataset.reading = JSON.stringify(reading, (key, value) =>
+      key === "inputs" ? undefined : value,
+    );
+    this.element.dataset.strokes = strokes;
+    if (reading.reason !== "blank") this.expectModels(listOf([...Object.keys(shown.models), ...pending]));
+  }
+
+  // A model may have been trained, hidden or deleted since the rows were made.
+  async expectModels(ids) {
+    const isNews = ids !== this.answeredIds;
+    this.answeredIds = ids;
+    if (!isNews || ids === this.ids) return;
+    const reply = await call("board").catch(() => null);
+    if (reply) this.setRows(reply.rows);
+    else this.answeredIds = null;
+  }
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
-  const board = parentElement.querySelector(".dl-board");
-  if (board.rowsHtml !== data) board.innerHTML = board.rowsHtml = data;
-  const rows = [...board.querySelectorAll("[data-model]")];
-  for (const row of rows) row.style.setProperty("--colour", row.querySelector(".dl-model i").style.background);
+class Row {
+  constructor(element) {
+    this.element = element;
+    this.id = element.dataset.model;
+    this.format = JSON.parse(element.dataset.format);
+    [this.digit, this.confidence] = element.querySelector(".dl-says").children;
+    this.bars = [...element.querySelectorAll(".dl-bars i")];
+    element.onpointerover = () => this.addTooltips();
+  }
 
-  let outdated = false;
-  const paint = ({ detail: { reading, shown, strokes } }) => {
-    for (const row of rows) paintRow(row, shown.models[row.dataset.model], shown.text);
-    board.dataset.reading = JSON.stringify(reading, (key, value) => (key === "inputs" ? undefined : value));
-    board.dataset.strokes = strokes;
-    // A model was trained, hidden or deleted since these rows were made.
-    const ids = Object.keys(shown.models).sort().join();
-    if (ids && !outdated && ids !== rows.map((row) => row.dataset.model).sort().join()) {
-      outdated = true;
-      setTriggerValue("outdated", true);
-    }
-  };
-  board.stopper?.abort();
-  board.stopper = new AbortController();
-  document.addEventListener("digitlab:reading", paint, { signal: board.stopper.signal });
-  document.dispatchEvent(new Event("digitlab:board"));
-  return () => board.stopper.abort();
+  paint(answer, labDigit, isPending) {
+    this.answer = answer;
+    setText(this.digit, answer ? String(answer.digit) : isPending ? "…" : "");
+    setText(this.confidence, answer ? this.formatted(answer.value ?? answer.scores[answer.digit]) : "");
+    this.element.classList.toggle(
+      "dl-disagrees",
+      Boolean(answer && labDigit && String(answer.digit) !== labDigit),
+    );
+    this.element.classList.toggle("dl-silent", !answer);
+    if (!answer) return;
+    if (answer.value === undefined) this.paintBars(answer.scores);
+    else this.bars[0].style.setProperty("--value", answer.value);
+  }
+
+  paintBars(scores) {
+    // Probabilities and votes share out a whole. Other scores have no bounds, and may fall below zero.
+    const full = this.format.is_share ? sum(scores) : Math.max(1, ...scores.map(Math.abs));
+    this.bars.forEach((bar, digit) => {
+      bar.style.transform = `scaleY(${(scores[digit] / full).toFixed(3)})`;
+    });
+  }
+
+  addTooltips() {
+    const scores = this.answer?.value === undefined ? this.answer?.scores : null;
+    this.bars.forEach((bar, digit) => {
+      bar.parentElement.title = scores ? `${digit}: ${this.formatted(scores[digit])}` : "";
+    });
+  }
+
+  // The format is a `NumberFormat` from markup/labels.py.
+  formatted(value) {
+    const { template, decimals, scale, signed, ceiling } = this.format;
+    let number = (value * scale).toFixed(decimals);
+    if (signed && value >= 0) number = `+${number}`;
+    if (Number(number) === ceiling && value * scale < ceiling) number = `>${ceiling - 1}`;
+    return template.replace("{number}", number).replace("{total}", Math.round(sum(this.answer.scores)));
+  }
+}
+
+const repaint = () => document.dispatchEvent(new Event("digitlab:repaint"));
+const listOf = (ids) => ids.sort().join();
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+// Most of the board stays the same from one frame to the next, and untouched text needs no layout.
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }

@@ -3,10 +3,11 @@
 import colorsys
 import math
 from html import escape
+from typing import NamedTuple
 
 from digitlab.arrays import Array
 from digitlab.models.catalogue import is_shipped
-from digitlab.models.model import Model, scores_from
+from digitlab.models.model import Model, Output, scores_from
 
 # From Petroff's, Tol's and Okabe and Ito's palettes, which were designed for colour-blind readers.
 SHIPPED_COLOURS = (
@@ -15,6 +16,33 @@ SHIPPED_COLOURS = (
 )  # fmt: skip
 USER_COLOURS = ("#ee3377", "#999933", "#8f9bf0", "#44aa99", "#cc6677", "#aa4499", "#2f9e44", "#94a4a2")
 GOLDEN_ANGLE = 0.381966  # of a turn: hues this far apart never repeat
+
+
+class NumberFormat(NamedTuple):
+    """How a kind of output is written. It is data, so that the board's JavaScript can follow it too."""
+
+    template: str = "{number}"  # may also hold {total}, the sum of the ten scores
+    decimals: int = 2
+    scale: int = 1
+    signed: bool = False
+    ceiling: int | None = None  # nothing less is rounded up to this
+    is_share: bool = False  # the ten scores share out a whole
+
+    def __call__(self, value: float, total: float = 1) -> str:
+        scaled = value * self.scale
+        number = f"{scaled:{'+' if self.signed else ''}.{self.decimals}f}"
+        if float(number) == self.ceiling and scaled < self.ceiling:
+            number = f">{self.ceiling - 1}"
+        return self.template.format(number=number, total=round(total))
+
+
+NUMBER_FORMATS: dict[Output, NumberFormat] = {
+    "probabilities": NumberFormat("{number}%", decimals=0, scale=100, ceiling=100, is_share=True),
+    "votes": NumberFormat("{number} of {total}", decimals=0, is_share=True),
+    "margins": NumberFormat(decimals=1, signed=True),
+    "scores": NumberFormat(),
+    "value": NumberFormat(),
+}
 
 
 def colour(model: Model) -> str:
@@ -32,18 +60,12 @@ def model_label(model: Model) -> str:
 
 def confidence(model: Model, outputs: Array) -> str:
     """The number behind a model's answer to one picture, shown as the kind of number it is."""
-    match model.card.output:
-        case "probabilities":
-            return percent(float(scores_from(outputs[None]).max()))
-        case "votes":
-            return f"{outputs.max():.0f} of {outputs.sum():.0f}"
-        case "margins":
-            return f"{outputs.max():+.2f}"
-    return f"{outputs.max():.2f}"
+    numbers = scores_from(outputs[None]) if model.card.output == "probabilities" else outputs
+    return NUMBER_FORMATS[model.card.output](float(numbers.max()), float(numbers.sum()))
 
 
 def percent(share: float) -> str:
-    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+    return NUMBER_FORMATS["probabilities"](share)
 
 
 def score(accuracy: float) -> str:

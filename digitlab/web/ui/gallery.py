@@ -8,9 +8,9 @@ import streamlit as st
 from digitlab.arrays import Grey, Images
 from digitlab.data.views import DataView, label_name, link_to
 from digitlab.ink.distort import DISTORTIONS
+from digitlab.web.markup.browser import browser_text
 from digitlab.web.markup.pictures import Tile, ink_url, tiles_html
 from digitlab.web.ui import url
-from digitlab.web.ui.look import browser_text
 
 
 def component(name: str, *scripts: str, html: str | None = None) -> Callable[..., Any]:

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -14,15 +12,15 @@ from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Model
 from digitlab.spreadsheet import csv_text
+from digitlab.web.markup.browser import BROWSER, PAD_STYLES, browser_text
 from digitlab.web.markup.labels import model_label
-
-BROWSER = Path(__file__).parents[1] / "browser"
 
 
 def show_page(page: Any) -> None:
     st.set_page_config(f"{page.title} · DigitLab", str(BROWSER / "icon.svg"), layout="wide")
     st.logo(str(BROWSER / "logo.svg"))
-    st.html(f"<style>{browser_text('page.css', 'plots.css', 'pad.css', 'board.css')}</style>")
+    styles = browser_text(*PAD_STYLES, "board.css", "streamlit-pad.css", "page.css", "plots.css")
+    st.html(f"<style>{styles}</style>")
     st.session_state["page_is_new"] = st.session_state.get("page_title") != page.title
     st.session_state["page_title"] = page.title
     with errors_shown():
@@ -36,11 +34,6 @@ def errors_shown() -> Iterator[None]:
         yield
     except InputError as error:
         st.warning(plain(str(error)))
-
-
-@cache
-def browser_text(*names: str) -> str:
-    return "\n".join((BROWSER / name).read_text("utf-8") for name in names)
 
 
 def heading(title: str, what_to_look_for: str) -> None:

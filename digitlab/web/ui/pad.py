@@ -1,106 +1,70 @@
-"""The pad and the board. The browser listens and paints; every answer comes from `reading`."""
+"""The pad and the board on Streamlit's pages. The browser listens and paints; Python gives every answer."""
 
-import uuid
-from html import escape
-from typing import Any, Literal
+from functools import cache
+from typing import Any
 
 import numpy as np
 import streamlit as st
 from streamlit_drawable_canvas import st_canvas
 
-from digitlab.data.grids import to_hex
 from digitlab.data.handwriting.generate import example
-from digitlab.data.views import follow
 from digitlab.models.model import Model
-from digitlab.web.markup.labels import model_label
-from digitlab.web.markup.pictures import ink_url
-from digitlab.web.ui.gallery import component
-from digitlab.web.ui.look import browser_text, errors_shown, on_phone
+from digitlab.web.markup.board import board_html, rows_html
+from digitlab.web.markup.pad import PEN_WIDTH, Mode, pad_html
+from digitlab.web.ui.component import module_component
+from digitlab.web.ui.look import on_phone
 
-Mode = Literal["draw", "inside", "class"]
-PEN = 12
 # The canvas cannot ask for the room it has, so it starts from a guess and the pad corrects that.
 FIRST_SIZES = {"draw": (520, 370), "inside": (260, 240), "class": (520, 370)}
 PHONE_SIZES = {"draw": (328, 270), "inside": (328, 200), "class": (328, 320)}
-SCRIPTS = ("api.js", "slate.js", "keypen.js", "answer.js", "contribute.js", "pad.js")
-OUTPUT_NOTES = {"scores": " · scores", "value": " · one number"}
+LARGEST_SIDE = 4000
 
 
-def pad(mode: Mode) -> dict[str, Any] | None:
-    """Draw the pad. In "inside" mode, also return what is on it."""
+def pad(mode: Mode, wants_subject: bool = True) -> dict[str, Any] | None:
+    """Draw the pad. In "inside" mode, also return what is on it, once the browser has said.
+
+    That costs a rerun at each pen-up, which a page that needs no subject can spare itself.
+    """
     key = f"pad-{mode}"
-    size = (
-        _size(st.session_state.get(key, {}).get("size")) or (PHONE_SIZES if on_phone() else FIRST_SIZES)[mode]
-    )
-    data = {"mode": mode, "pen": PEN, "size": size, "given": _given() if mode != "class" else None}
-    if mode == "inside":
-        data["example"] = example(3, np.random.default_rng(1)) | {"borrowed": True}
+    state = st.session_state.get(key, {})
+    guess = (PHONE_SIZES if on_phone() else FIRST_SIZES)[mode]
+    width, height, pen_width = _checked_size(state.get("size")) or (*guess, PEN_WIDTH)
+    subject = state.get("subject") if isinstance(state.get("subject"), dict) else None
     with st.container(key=f"dl-pad-{mode}", gap=None):
         st_canvas(
-            stroke_width=PEN,
+            stroke_width=pen_width,
             stroke_color="#fff",
-            width=size[0],
-            height=size[1],
+            width=width,
+            height=height,
             update_streamlit=False,
             key=f"dl-canvas-{mode}",
         )
-        state = component("pad", *SCRIPTS, html=browser_text("pad.html"))(
-            key=key, data=data, on_size_change=lambda: None, on_subject_change=lambda: None
+        module_component(f"pad_{mode}", "streamlit-pad.js", _html(mode))(
+            key=key,
+            data={
+                "size": [width, height],
+                "wantsSubject": wants_subject,
+                "subjectId": subject and subject.get("id"),
+            },
+            on_size_change=lambda: None,
+            on_subject_change=lambda: None,
         )
-    return state.subject if isinstance(state.subject, dict) else None
+    return subject
 
 
 def board(models: list[Model]) -> None:
-    scale = "".join(f"<b>{digit}</b>" for digit in range(10))
-    head = (
-        '<div class="dl-row dl-head" role="row"><span role="columnheader">Model</span>'
-        f'<span role="columnheader">Says</span><span class="dl-bars" role="columnheader">{scale}</span></div>'
-    )
-    root = (
-        '<div class="dl-board" data-testid="board" data-strokes="0" role="table" '
-        'aria-label="Every model\'s answer"></div>'
-    )
-    component("board", "board.js", html=root)(
-        key="board", data=head + "".join(map(_row, models)), on_outdated_change=lambda: None
-    )
+    module_component("board", "streamlit-board.js", board_html())(key="board", data=rows_html(models))
 
 
-def _row(model: Model) -> str:
-    card = model.card
-    facts = f"{model.side}×{model.side} · test {card.test_accuracy:.1%}{OUTPUT_NOTES.get(card.output, '')}"
-    bars = '<b class="dl-line"><i></i></b>' if card.output == "value" else "<b><i></i></b>" * 10
-    return (
-        f'<div class="dl-row" role="row" data-model="{escape(model.id)}" data-output="{card.output}">'
-        '<span role="rowheader" '
-        f'title="{escape(card.about)}">{model_label(model)}<small>{facts}</small></span>'
-        '<span class="dl-says" role="cell"><strong></strong><small></small></span>'
-        f'<span class="dl-bars" role="cell">{bars}</span></div>'
-    )
+@cache
+def _html(mode: Mode) -> str:
+    if mode != "inside":
+        return pad_html(mode)
+    return pad_html(mode, firstDrawing=example(3, np.random.default_rng(1)) | {"borrowed": True})
 
 
-def _size(reported: Any) -> tuple[int, int] | None:
-    is_pair = isinstance(reported, list) and len(reported) == 2
-    return (
-        (reported[0], reported[1])
-        if is_pair and all(isinstance(n, int) and 50 <= n <= 2000 for n in reported)
-        else None
-    )
-
-
-def _given() -> dict[str, Any] | None:
-    """A digit sent from another page. Its token tells the pad to take it once only."""
-    link, given = st.query_params.get("digit"), st.session_state.get("given")
-    if link is not None and (st.session_state["page_is_new"] or not given or given["link"] != link):
-        with errors_shown():
-            sample = follow(link)
-            strokes = [stroke.tolist() for stroke in sample.drawn or []]
-            given = {"link": link, "token": uuid.uuid4().hex, "strokes": strokes}
-            if sample.grid is not None:
-                given |= {
-                    "pixels": to_hex(sample.grid),
-                    "photo": ink_url(sample.grid),
-                    "width": 1,
-                    "height": 1,
-                }
-            st.session_state["given"] = given
-    return given
+def _checked_size(reported: Any) -> tuple[int, int, int] | None:
+    match reported:
+        case [int(width), int(height), int(pen_width)] if all(0 < n <= LARGEST_SIDE for n in reported):
+            return width, height, pen_width
+    return None

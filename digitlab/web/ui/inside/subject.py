@@ -1,17 +1,19 @@
 """The digit that the page follows."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from digitlab.ink.sample import Sample
-from digitlab.ink.strokes import Box, bounds
-from digitlab.reading.readings import choose_models, read_samples
+from digitlab.ink.strokes import Box, bounds, check_strokes
+from digitlab.reading.readings import Reading, choose_models, read_samples
+from digitlab.web.markup.pad import PEN_WIDTH
 from digitlab.web.server.reader import sample_from
 from digitlab.web.ui.look import say
-from digitlab.web.ui.pad import FIRST_SIZES, PEN, pad
+from digitlab.web.ui.pad import FIRST_SIZES, pad
 
 TRACED_GRID = Box(0, 0, 56, 56)
+TRACED_GRID_PEN = 4
 
 
 class Subject(NamedTuple):
@@ -29,29 +31,37 @@ def subject_on_pad() -> Subject | None:
     if sample.is_blank or not sample.strokes:
         return None
     primary = choose_models().primary
-    (reading,) = read_samples([sample], choose_models([primary.id]))
+    (whole,) = read_samples([sample], choose_models([primary.id]), with_inputs=True)
+    reading = _chosen_digit(whole, drawing.get("chosen"))
+    say(_describe(whole, reading))
     digit = reading["models"][primary.id]["digit"]
-    if "digits" in reading:
-        say(f"The lab reads {reading['text']}. These steps take all the ink as one digit, so try one alone.")
-    else:
-        say(
-            f"The lab reads this as {digit}."
-            if reading["text"]
-            else "That does not look like a digit, but every model must still pick one."
-        )
     if sample.grid is not None:
-        return Subject(sample, TRACED_GRID, PEN / 3, digit)
-    width, height = drawing.get("width"), drawing.get("height")
-    if not (
-        isinstance(width, int)
-        and isinstance(height, int)
-        and 0 < min(width, height) <= max(width, height) < 10**4
-    ):
-        width, height = FIRST_SIZES["inside"]
-    ink = bounds(sample.strokes)  # a stroke may run off the pad
-    return Subject(
-        sample,
-        Box(min(0, ink.left), min(0, ink.top), max(width, ink.right), max(height, ink.bottom)),
-        PEN,
-        digit,
-    )
+        return Subject(sample, TRACED_GRID, TRACED_GRID_PEN, digit)
+    frame = _frame(sample, drawing.get("frame"))
+    if "strokes" in reading:
+        sample = Sample(check_strokes(reading["strokes"]), traced=sample.traced)
+    pad_width, pad_height = FIRST_SIZES["inside"]
+    units_per_pixel = max(frame.width / pad_width, frame.height / pad_height)
+    return Subject(sample, frame, PEN_WIDTH * units_per_pixel, digit)
+
+
+def _chosen_digit(whole: Reading, chosen: Any) -> Reading:
+    """As on the pad, the last digit of a number is followed until another is tapped."""
+    digits = whole.get("digits") or [whole]
+    return digits[chosen if isinstance(chosen, int) and 0 <= chosen < len(digits) else -1]
+
+
+def _describe(whole: Reading, chosen: Reading) -> str:
+    if not whole["text"]:
+        return "That does not look like a digit, but every model must still pick one."
+    if chosen is whole:
+        return f"The lab reads this as {whole['text']}."
+    text = "a sheet" if "\n" in whole["text"] else whole["text"]
+    hint = " Tap another box to follow that digit." if len(whole["digits"]) > 1 else ""
+    return f"The lab reads {text}. These steps follow its {chosen['text']}.{hint}"
+
+
+def _frame(sample: Sample, reported: Any) -> Box:
+    """The pad's edges, widened where a stroke runs off them."""
+    corners = check_strokes([[reported[:2], reported[2:]]]) if isinstance(reported, list) else []
+    return bounds([*corners, *sample.strokes])

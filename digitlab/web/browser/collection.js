@@ -1,0 +1,80 @@
+// Adding a drawing to the collection, and taking it back. Nothing is sent unless a button is pressed.
+//
+// The browser makes a key for each drawing. The server keeps one row a key, so a send is safe to repeat,
+// and a send with another label is a correction.
+
+import { call } from "./api.js";
+import { recall, store } from "./storage.js";
+
+const LAST_KEY = "last-sent";
+const PAUSE_POLL_MS = 2000;
+const MAX_NAMES = 4;
+
+export class Collection {
+  queue = Promise.resolve();
+
+  constructor(pad, onTakenBack = () => {}) {
+    Object.assign(this, { pad, onTakenBack });
+    this.pauseNotice = pad.root.querySelector(".dl-paused");
+    this.takeBackButton = pad.root.querySelector('[data-action="takeBack"]');
+    this.setLastKey(recall(LAST_KEY));
+    pad.addActions({ takeBack: () => this.inTurn(() => this.takeBack()) });
+  }
+
+  // Requests go one after another, so that the last press is the one that counts.
+  inTurn(task) {
+    const result = this.queue.then(task);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  // `message` has a key, strokes and a label. Returns the server's reply.
+  async add(message) {
+    this.pad.report("Sending…");
+    const reply = await call("drawings", message).catch((error) => {
+      throw new Error(`${error.message}. Your drawing is still here, and it is safe to send it again`);
+    });
+    this.showPaused(reply.paused);
+    if (reply.stored) this.setLastKey(message.key);
+    this.pad.report(reply.stored ? outcome(message.label, reply) : "Not added.");
+    return reply;
+  }
+
+  async takeBack() {
+    const key = this.lastKey;
+    if (!key) return; // a second click
+    this.pad.report("Taking it back…");
+    await call("take-back", { key }).catch((error) => {
+      throw new Error(`${error.message}, so the drawing may not have been taken back. Try again`);
+    });
+    this.setLastKey(null);
+    this.onTakenBack(key);
+    this.pad.report("Taken back.");
+  }
+
+  setLastKey(key) {
+    this.lastKey = key;
+    this.takeBackButton.hidden = !key;
+    store(LAST_KEY, key);
+  }
+
+  showPaused(paused) {
+    this.pauseNotice.hidden = !paused;
+    clearTimeout(this.pollTimer);
+    if (paused) this.pollTimer = setTimeout(() => this.checkPaused(), PAUSE_POLL_MS);
+  }
+
+  async checkPaused() {
+    if (this.pad.signal.aborted) return;
+    const { paused } = await call("collecting").catch(() => ({ paused: true }));
+    this.showPaused(paused);
+  }
+}
+
+function outcome(label, { held, text, fooled, asked }) {
+  if (held) return "Sent. The lab did not see one digit, so the presenter will look first.";
+  const added = `Added as ${label}. The lab read it as ${text}.`;
+  if (!fooled.length) return `${added} It fooled no model.`;
+  const others = fooled.length > MAX_NAMES ? ` and ${fooled.length - MAX_NAMES} more` : "";
+  return `${added} It fooled ${fooled.length} of ${asked} models: ${fooled.slice(0, MAX_NAMES).join(", ")}${others}.`;
+}

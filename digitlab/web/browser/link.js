@@ -1,0 +1,15 @@
+// The parameters in the page's address, which make a view into a link.
+
+export const linkParameter = (name) => new URLSearchParams(location.search).get(name);
+
+// Sets parameters, or with null removes them, without adding a step to the history.
+export function setLinkParameters(values) {
+  const address = new URL(location.href);
+  for (const [name, value] of Object.entries(values)) {
+    if (value === null) address.searchParams.delete(name);
+    else address.searchParams.set(name, value);
+  }
+  history.replaceState(history.state, "", address.href.replaceAll("%2C", ","));
+  // Streamlit writes its own copy of the parameters back, unless it hears that they have changed.
+  dispatchEvent(new PopStateEvent("popstate"));
+}
