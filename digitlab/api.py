@@ -1,6 +1,7 @@
 """What `import digitlab` offers."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from itertools import islice
 from numbers import Integral, Real
@@ -12,9 +13,11 @@ import numpy as np
 from digitlab.analysis import adversarial
 from digitlab.arrays import FULL_INK, Array
 from digitlab.data.grids import side_of
-from digitlab.data.readers.files import read_source
+from digitlab.data.readers.files import COLLECTION, load_dataset, read_source
 from digitlab.data.readers.pixels import native_grids
 from digitlab.data.readers.source import Note
+from digitlab.data.shipped import shipped
+from digitlab.data.splits import SHIPPED_NAMES, hold_out
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import check_strokes
@@ -34,6 +37,26 @@ def read(source: Any, models: str | Iterable[str] = ()) -> Reading:
     sample = _sample(source, notes.append)
     reading = read_samples([sample], choose_models([models] if isinstance(models, str) else models))[0]
     return reading | {"notes": notes} if notes else reading
+
+
+def load_data(
+    source: str | os.PathLike[str], side: int = 28, seed: int = 0
+) -> tuple[tuple[Array, Array], tuple[Array, Array]]:
+    """(x_train, y_train), (x_test, y_test) of "mnist" or "8x8", in the data set's own units.
+
+    Any other source is read as `digitlab train --data` reads it, at this side, with a fifth held out.
+    """
+    sides = {name: each for each, name in SHIPPED_NAMES.items()}
+    if shipped_side := sides.get(str(source).lower().replace("×", "x")):
+        train, test = shipped(shipped_side, "train"), shipped(shipped_side, "test")
+    elif side not in FULL_INK:
+        raise InputError(f"side: expected 28 or 8, got {side!r}")
+    elif not str(source).startswith(COLLECTION) and not Path(source).expanduser().exists():
+        raise InputError(f'expected "mnist", "8x8", collection:NAME or a file, got {str(source)!r}')
+    else:
+        train, test = hold_out(load_dataset(str(source), side, note=warnings.warn), seed)
+    # Copies, since the lab keeps using its own.
+    return (train.images.copy(), train.labels.copy()), (test.images.copy(), test.labels.copy())
 
 
 def import_model(

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,16 +10,18 @@ from sklearn import metrics as sklearn_metrics
 from sklearn.calibration import calibration_curve
 
 from digitlab import load_model
-from digitlab.analysis import curves, inside, metrics, weights
+from digitlab.analysis import curves, inside, maps, metrics, regions, trees, weights
 from digitlab.analysis.occlusion import PATCH, nearest_rows, occlusion_map
 from digitlab.data.shipped import average_digit, common_test_set, shipped
 from digitlab.data.views import TEST_SETS, data_view
 from digitlab.ink.distort import DISTORTIONS
 from digitlab.models import store
 from digitlab.models.network import Network
-from digitlab.models.npz import pack
 from digitlab.training.presets import SHIPPED
-from digitlab.web.server.analyses import SEARCHED_PICTURES, evaluate, robustness, top_activations
+from digitlab.tutorial.forward_pass import snippet
+from digitlab.web.server.analyses import SEARCHED_PICTURES, evaluate, hidden_map, robustness, top_activations
+from digitlab.web.ui.data.regions import CLASSIFIERS
+from digitlab.web.ui.weights import weights_file
 
 LINEAR = ["softmax", "logistic", "linear", "logistic-8x8", "softmax-8x8"]
 
@@ -33,9 +37,11 @@ def test_metrics_agree_with_scikit_learn(pairs):
             sklearn_metrics.confusion_matrix(labels, answers, labels=digits, normalize=name),
         )
     expected = sklearn_metrics.precision_recall_fscore_support(
-        labels, answers, labels=digits, average=None, zero_division=0
+        labels, answers, labels=digits, average=None, zero_division=np.nan
     )
-    assert np.allclose(metrics.per_digit(counts), expected[:3])
+    figures, occurs = np.array(metrics.per_digit(counts)), np.isin(digits, labels)
+    assert np.allclose(figures[:, occurs], np.array(expected[:3])[:, occurs], equal_nan=True)
+    assert np.isnan(figures[:, ~occurs]).all()
 
 
 @given(st.integers(0, 3000), st.integers(1, 3000))
@@ -91,20 +97,53 @@ def test_by_hand_and_the_snippet_end_in_the_models_own_outputs(model_id, tmp_pat
         assert np.allclose(work.exponentials / work.exponentials.sum(), model.outputs(picture), atol=1e-5)
 
     monkeypatch.chdir(tmp_path)
-    (tmp_path / f"{model_id}.npz").write_bytes(pack(model.estimator.arrays()))
-    code, names = inside.snippet(model, picture), {}
+    (tmp_path / "w.npz").write_bytes(weights_file(model, pixels=picture))
+    code, names = snippet(model, "w.npz"), {}
     exec(code, names)
-    assert len(code.splitlines()) <= 10
+    assert len(code) < 400
     assert np.allclose(names["result"], model.outputs(picture), atol=1e-4)
 
 
 def test_the_trees_votes_make_the_forests_answer():
     model, picture = load_model("forest"), shipped(28, "test").images[8]
-    paths = inside.tree_paths(model, picture)
-    assert np.allclose(
-        np.bincount([int(path.answer) for path in paths], minlength=10) / 40, model.outputs(picture)
-    )
-    assert all(picture[path.asked > 0].min() > 0 for path in paths)
+    forest, paths = model.estimator, trees.paths(model, picture)
+    answers = [int(trees.leaf_answer(forest, path[-1])) for path in paths]
+    assert np.allclose(np.bincount(answers, minlength=10) / 40, model.outputs(picture))
+    for node, onward in pairwise(paths[0]):
+        row, column, threshold = trees.question(model, node)
+        assert trees.children(forest, node)[int(picture[row, column] > threshold)] == onward
+
+
+def test_a_drawn_tree_holds_the_whole_path_and_splits_every_digit_one_way():
+    model, images = load_model("tree"), shipped(28, "test").images[:300]
+    (path,) = trees.paths(model, images[8])
+    placed = {each.node: each for each in trees.layout(model.estimator, 0, 3, path)}
+    assert [placed[node].depth for node in path] == list(range(len(path)))
+    for node in path[:-1]:
+        no, yes = trees.children(model.estimator, node)
+        assert placed[no].x < placed[node].x < placed[yes].x
+    reaching = trees.reaching(model, 0, 4, images)
+    assert (sum(mask.astype(int) for mask in reaching.values()) == 4).all()
+    assert [node for node, mask in reaching.items() if mask[8]] == path[:4]
+
+
+def test_a_new_digit_is_placed_among_its_like_on_the_map():
+    model, test = load_model("mlp"), shipped(28, "test")
+    features, places = maps.last_hidden_layer(model, test.images[:560]), hidden_map(model)
+    spots = [maps.place_among(new, features[:500], places) for new in features[500:]]
+    beside = [test.labels[np.square(places - spot).sum(axis=1).argmin()] for spot in spots]
+    assert np.mean(beside == test.labels[500:560]) > 0.85
+    cells = maps.without_overlap(np.full((30, 2), 0.5), 6, 5)
+    assert len(np.unique(cells, axis=0)) == 30
+
+
+def test_decision_regions_lie_under_their_points():
+    data = regions.plane(shipped(28, "train"), shipped(28, "test"), (0, 1, 4))
+    column, row = (np.c_[data.points[:, 0], 1 - data.points[:, 1]] * regions.GRID).astype(int).T
+    for family in CLASSIFIERS:
+        found = regions.decision_regions(data, family)
+        assert (found.answers[row, column] == data.labels).mean() > 0.93
+        assert 0.93 < found.accuracy < 1
 
 
 def test_a_units_top_digit_excites_it_most():
@@ -125,8 +164,8 @@ def test_a_few_huge_weights_do_not_set_the_colour_scale():
     assert weights.colour_limit(templates) < np.abs(templates).max() / 10
 
 
-def test_unlike_runs_never_share_a_chart():
+def test_runs_share_a_chart_if_their_loss_and_test_set_are_the_same():
     models = [load_model(name) for name in ("mlp", "softmax", "softmax-8x8", "linear", "cnn")]
     panels = curves.grouped_curves({model: store.history(model) for model in models}, "seconds", "loss")
     together = [{row["model"] for row in rows} for rows in panels.values()]
-    assert together == [{"MLP", "Softmax"}, {"Softmax 8×8"}, {"Least squares"}, {"Convolutional network"}]
+    assert together == [{"MLP", "Softmax", "Convolutional network"}, {"Softmax 8×8"}, {"Least squares"}]

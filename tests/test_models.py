@@ -8,12 +8,18 @@ import pytest
 import digitlab
 from digitlab.data.shipped import shipped
 from digitlab.models import catalogue, manage, store
+from digitlab.models.model import scores_from
 from digitlab.models.names import claim
 from digitlab.models.npz import unpack
 from digitlab.places import ARTIFACTS, SHIPPED_MODELS
 from digitlab.training.presets import SHIPPED
 from digitlab.training.recipe import Recipe
+from digitlab.web.markup.labels import colour
 
+AT_LEAST = {
+    "cnn": 0.997, "forest": 0.96, "mlp-8x8": 0.98,
+    "knn": 0.97, "svm": 0.984, "naive-bayes": 0.83, "tree": 0.865,
+}  # fmt: skip
 STORED = Path(__file__).with_name("stored")
 
 
@@ -32,7 +38,8 @@ def test_a_shipped_model_is_its_recipe_and_its_figures_are_its_own(model_id):
     assert Recipe(**model.card.recipe) == entry.recipe
     assert (model.name, model.card.about) == (entry.name, entry.about)
     assert np.allclose(model.outputs(test.images[:300]), stored[:300], atol=1e-3)
-    assert model.card.test_accuracy == pytest.approx(entry.reference or model.card.test_accuracy, abs=0.02)
+    assert model.card.test_accuracy == (scores_from(stored).argmax(axis=1) == test.labels).mean()
+    assert model.card.test_accuracy >= (entry.reference - 0.02 if entry.reference else AT_LEAST[model_id])
     stages = list(store.checkpoints(model).values())
     assert len(stages) >= 4
     assert stages[-1].estimator is model.estimator
@@ -43,13 +50,19 @@ def test_artifacts_stay_small():
     assert sum(path.stat().st_size for path in ARTIFACTS.rglob("*")) < 50e6
 
 
-@pytest.mark.parametrize("name", ["network", "forest"])
-def test_format_1_always_opens(name):
+@pytest.mark.parametrize("folder", sorted(STORED.glob("format-*/")), ids=lambda folder: folder.name)
+def test_every_stored_format_opens_as_a_folder_and_as_an_exported_file(folder, tmp_path):
     """These folders stand for what users have stored. Never regenerate them."""
-    model = store.read(STORED / f"format-1-{name}")
+    model = store.read(folder)
     assert np.allclose(model.outputs(shipped(8, "test").images), store.results(model).test, atol=1e-4)
     assert store.history(model).points
     assert len(store.checkpoints(model)) > 1
+
+    exported = Path(shutil.make_archive(tmp_path / "old", "zip", folder)).rename(tmp_path / "old.digitlab")
+    imported = digitlab.import_model(exported, "Imported")
+    assert np.allclose(store.results(imported).test, store.results(model).test, atol=1e-4)
+    assert store.history(imported) == store.history(model)
+    assert list(store.checkpoints(imported)) == list(store.checkpoints(model))
 
 
 @pytest.mark.parametrize("file", store.FILES)
@@ -107,3 +120,71 @@ def test_rename_hide_and_delete(home):
     assert not list((home / "models").iterdir())
     with pytest.raises(digitlab.InputError, match="not deleted"):
         manage.delete("mlp")
+
+
+def test_names_in_any_script_get_ids_of_their_own(home):
+    for name in ("3A班", "3A组", "小 CNN"):
+        model_id, _ = claim(name, "mlp")
+        own_copy(home, model_id)
+        manage.rename(model_id, name)
+    assert {key: model.name for key, model in own_models().items()} == {
+        "3a": "3A班", "3a-2": "3A组", "cnn-2": "小 CNN",
+    }  # fmt: skip
+
+
+def test_two_models_never_get_one_name(home):
+    own_copy(home)
+    manage.rename("copy", "mlp-2")
+    assert claim(None, "mlp") == ("mlp-3", "mlp-3")
+    with pytest.raises(digitlab.InputError, match="taken"):
+        claim("班", "mlp", {"model": "班"})
+
+
+def own_models():
+    return {key: model for key, model in catalogue.catalogue().models.items() if key not in SHIPPED}
+
+
+def test_a_users_model_stays_when_a_shipped_one_takes_its_id(home):
+    shutil.copytree(STORED / "format-1-network", home / "models" / "svm")
+    (home / "preferences.json").write_text('{"names": {"svm": "Naive Bayes"}, "hidden": ["svm", "linear"]}')
+    found = catalogue.catalogue()
+    assert (found.models["svm-own"].name, found.models["svm-own"].side) == ("Naive Bayes", 8)
+    assert (found.models["svm"].name, found.models["naive-bayes"].name) == (
+        SHIPPED["svm"].name,
+        "Naive Bayes (2)",
+    )
+    assert found.hidden == ["linear", "svm-own"]
+    manage.delete("svm-own")
+    assert (list(catalogue.catalogue().models), catalogue.catalogue().hidden) == (list(SHIPPED), ["linear"])
+
+
+@pytest.mark.parametrize(
+    "text", ["{", "[]", '{"names": []}', '{"hidden": 3}', '{"names": {"mlp": 1}}', '{"format": 9}']
+)
+def test_bad_preferences_are_named_cost_no_model_and_are_not_overwritten(home, text):
+    home.mkdir()
+    (home / "preferences.json").write_text(text)
+    found = catalogue.catalogue()
+    assert list(found.models) == list(SHIPPED)
+    assert "preferences.json" in found.problems[0]
+    with pytest.raises(digitlab.InputError, match=r"preferences\.json"):
+        manage.set_hidden(["mlp"], True)
+    assert (home / "preferences.json").read_text() == text
+
+
+def test_a_damaged_model_is_read_once_and_can_be_deleted(home, monkeypatch):
+    (own_copy(home) / "history.json").write_text("damaged")
+    assert "history.json" in catalogue.catalogue().damaged["copy"]
+    monkeypatch.setattr(store, "read", lambda folder: pytest.fail(f"{folder} was read again"))
+    manage.set_hidden(["mlp"], True)
+    assert list(catalogue.catalogue().damaged) == ["copy"]
+    manage.delete("copy")
+    assert not catalogue.catalogue().problems
+    with pytest.raises(digitlab.InputError, match="has been deleted"):
+        manage.delete("copy")
+
+
+def test_thirty_of_the_users_models_have_thirty_colours(home):
+    for n in range(30):
+        own_copy(home, f"m{n}", of="logistic-8x8")
+    assert len({colour(model) for model in catalogue.catalogue().models.values()}) == 30 + len(SHIPPED)

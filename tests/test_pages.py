@@ -4,8 +4,10 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import digitlab
+from benchmarks.harness import fresh_drawings
 from digitlab.data import collections
 from digitlab.ink.strokes import check_strokes
+from digitlab.models import manage
 from digitlab.models.catalogue import catalogue
 from digitlab.models.forest import TREES
 from digitlab.models.network import NETWORKS
@@ -40,6 +42,8 @@ def views_of(model):
         yield "data", {"view": "map", "model": model.id}
     if model.family is TREES:
         yield "weights", {"view": "forests", "forest": model.id, "moment": "0"}
+    elif model.family.id in ("svm", "naive-bayes"):
+        yield "weights", {"view": model.family.id, "model": model.id, "moment": "0"}
 
 
 def test_every_model_on_every_page(cli):
@@ -80,3 +84,66 @@ def test_a_damaged_model_gets_a_short_message_and_the_rest_are_shown(home):
     app = visit("compare")
     assert "cannot be opened" in app.warning[0].value
     assert any("Random forest" in each.proto.body for each in app.get("html"))
+
+
+def control(widgets, label):
+    return next(each for each in widgets if each.label.startswith(label))
+
+
+def text_of(app):
+    return " ".join(each.proto.body for each in app.get("html"))
+
+
+@pytest.mark.parametrize(
+    ("page", "query", "label", "value", "place"),
+    [
+        ("data", {"page": "3"}, "Label", 4, "page"),
+        ("confusion", {"cell": "1-1", "page": "3"}, "Cell", "2-2", "page"),
+        ("compare", {"view": "duel", "b": "tree", "page": "3"}, "Model A", "svm", "page"),
+        ("weights", {"view": "forests", "moment": "1"}, "Model", "tree", "moment"),
+    ],
+)
+def test_a_place_does_not_carry_into_another_list(page, query, label, value, place):
+    app = visit(page, **query)
+    control(app.selectbox, label).set_value(value).run()
+    assert not app.exception
+    assert place not in app.query_params
+
+
+@pytest.mark.parametrize("linked", [True, False])
+def test_a_model_that_is_deleted_while_it_is_shown_is_named(home, linked):
+    own_copy(home)
+    app = visit("confusion", **({"model": "copy"} if linked else {}))
+    if not linked:
+        control(app.selectbox, "Model").set_value("copy").run()
+    manage.delete("copy")
+    assert "copy" in app.run().warning[0].value
+
+
+def test_curves_say_which_models_have_none(home):
+    digitlab.import_model(digitlab.load_model("softmax").folder / "weights.npz", "Theirs")
+    text = text_of(visit("curves", models="theirs,knn,mlp"))
+    assert "“Theirs” was not trained here" in text
+    assert "“Nearest neighbours” has no loss" in text
+
+
+def test_two_small_models_duel_on_their_own_test_set():
+    assert "On 8×8 test set" in text_of(visit("compare", view="duel", a="mlp-8x8", b="logistic-8x8"))
+    assert "traced and redrawn" in text_of(visit("compare", view="duel", a="mlp-8x8", b="mlp"))
+
+
+def test_a_model_is_scored_on_the_drawings_that_it_did_not_learn_from(cli):
+    for n, drawing in enumerate(fresh_drawings(20)):
+        collections.add(check_strokes(drawing["strokes"]), n % 5, held=False)
+    (trained,) = cli("train", "tree", "--data", "collection:First collection", "--json")
+    text = text_of(visit("confusion", model=trained["id"], data="collection-1"))
+    assert "learned from 16 of these" in text
+    assert f"{trained['data']['after']:.2%} on" in text
+    assert "<td>9</td><td>–</td><td>–</td><td>–</td>" in text  # the collection has no 9
+
+
+def test_the_leaderboard_sorts_by_any_figure():
+    text = text_of(visit("compare", sort="parameters", data="mnist-test"))
+    assert (
+        text.index("Logistic regression 8×8") < text.index("Decision tree") < text.index("Nearest neighbours")
+    )

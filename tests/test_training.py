@@ -63,11 +63,49 @@ def test_changing_the_size_or_kind_of_a_recipe_still_learns(cli, flags):
     assert cli("train", *flags.split(), "--json")[0]["test_accuracy"] > 0.85
 
 
-def test_the_best_seed_is_chosen_by_training_loss():
-    history = store.history(digitlab.load_model("softmax-8x8"))
-    assert len(history.tries) == 12
-    assert history.points == min(history.tries, key=lambda run: run[-2]["loss"])
-    assert history.points[-2]["split"] == "training"
+def test_the_best_of_several_seeds_is_chosen_by_training_loss(home):
+    def trained(name, **changes):
+        return training.train(small("mlp-numpy", epochs=1, **changes), home / name)
+
+    best, singles = trained("best", seed=3, tries=3), [trained(str(seed), seed=seed) for seed in (3, 4, 5)]
+    losses = [store.history(model).points[-2]["loss"] for model in singles]
+    assert [run[-2]["loss"] for run in store.history(best).tries] == losses
+    assert len(set(losses)) == 3
+    assert np.array_equal(store.results(best).test, store.results(singles[np.argmin(losses)]).test)
+
+
+@pytest.mark.parametrize("kind", ["knn", "svm", "naive-bayes", "tree", "logistic"])
+@pytest.mark.parametrize("digits", [(3, 8), (1, 4, 7)])
+def test_a_few_digits_of_my_own_are_enough(kind, digits, home, tmp_path):
+    test = shipped(28, "test")[:600]
+    test = test[np.isin(test.labels, digits)]
+    np.savez(tmp_path / "own.npz", x=test.images, y=test.labels)
+    model = training.train(small(kind, side=28, data=str(tmp_path / "own.npz")), home / "m")
+    assert model.card.data["after"] > 0.7
+    assert set(model.predict(shipped(28, "test").images[:200])) == set(digits)
+
+
+@pytest.mark.parametrize(
+    ("kind", "setting"),
+    [("knn", {"k": 40}), ("knn", {"components": 3}), ("svm", {"c": 0.01}), ("svm", {"gamma": 20.0}),
+     ("tree", {"depth": 2}), ("forest", {"depth": 2}), ("logistic", {"c": 0.0001})],
+)  # fmt: skip
+def test_each_classical_setting_has_its_effect(kind, setting, home):
+    usual, changed = (
+        training.train(small(kind), home / "a"),
+        training.train(small(kind, **setting), home / "b"),
+    )
+    assert changed.card.test_accuracy < usual.card.test_accuracy - 0.02
+
+
+@pytest.mark.parametrize("recipe", ["mlp-quick", "cnn-quick"])
+def test_a_quick_recipe_takes_enough_steps_on_a_small_upload(cli, tmp_path, recipe):
+    digits = shipped(28, "train")[:500]
+    np.savez(tmp_path / "own.npz", x=digits.images, y=digits.labels)
+    (result,) = cli("train", recipe, "--data", tmp_path / "own.npz", "--json")
+    assert result["test_accuracy"] > 0.8
+    assert "epochs" in result["data"]["notes"][-1]
+    assert RECIPES[recipe].recipe.changed({"epochs": 1}).min_steps == 0
 
 
 def test_the_command_shown_and_a_recipe_file_train_the_same_recipe(cli, tmp_path):
@@ -94,6 +132,9 @@ def test_the_command_shown_and_a_recipe_file_train_the_same_recipe(cli, tmp_path
         ("mlp --layers 90000,90000", "the limit is"),
         ("cnn-quick --filters 999,999,pool,pool --epochs 2000", "days"),
         ("cnn-quick --filters 999,pool,pool --batch 60000", "memory"),
+        ("mlp-quick --base cnn --epochs 2000 --tries 50", "days"),
+        ("svm --generated 500000", "at most 100,000"),
+        ("svm --side 8 --components 65", "at most 64"),
         ("mlp --name mlp", "taken"),
         ("mlp --base forest", "fine-tuned"),
         ("too-fast --side 8 --epochs 20", "learning rate"),

@@ -6,7 +6,6 @@ import numpy as np
 
 from digitlab.analysis.weights import first_layer_pictures
 from digitlab.arrays import Array, Grey, Images
-from digitlab.data.grids import to_hex
 from digitlab.models.model import Model
 from digitlab.models.network import Network
 
@@ -30,23 +29,6 @@ def by_hand(model: Model, picture: Grey) -> ByHand:
     exponentials = np.exp(logits - (logits.max() if abs(logits.max()) > 500 else 0))
     bias = model.as_kind(Network).layers[0].bias
     return ByHand(products, products.sum(axis=(1, 2)), bias, logits, exponentials, model.outputs(picture)[0])
-
-
-def snippet(model: Model, picture: Grey) -> str:
-    """NumPy that gets a linear model's outputs from its downloaded weights."""
-    pixels = to_hex(picture)
-    finish = "result = sums"
-    if model.card.output == "probabilities":
-        finish = "exponentials = np.exp(sums - sums.max())\nresult = exponentials / exponentials.sum()"
-    return f"""import numpy as np
-
-stored = np.load("{model.id}.npz")
-W, b = stored["W1"], stored["b1"]
-pixels = np.frombuffer(bytes.fromhex("{pixels}"), np.uint8).reshape({model.side}, -1).astype(float)
-x = ({model.card.scaling.formula()}).ravel()
-sums = x @ W + b
-{finish}
-print(result.round(4))"""
 
 
 def activations(model: Model, picture: Grey) -> list[Array]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from digitlab.cli import managing, predicting
+from digitlab.cli import code, managing, predicting
 from digitlab.errors import InputError
 
 
@@ -56,6 +56,7 @@ for command in (
     predicting.evaluate,
     managing.models,
     managing.train,
+    code.code,
     managing.import_model,
     managing.export_model,
 ):

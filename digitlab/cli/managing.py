@@ -1,7 +1,5 @@
 """`digitlab models`, `train`, `import` and `export`."""
 
-from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +7,12 @@ import click
 
 from digitlab import api
 from digitlab.cli.output import json_flag, write_columns, write_json
+from digitlab.cli.recipes import RECIPE_LIST, chosen_preset, recipe_options
 from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue, is_shipped, load_model
 from digitlab.models.model import Model
 from digitlab.models.names import claim
 from digitlab.places import user_models
-from digitlab.training.presets import RECIPES, Preset
-from digitlab.training.recipe import SETTINGS, Recipe, read_recipe_file
 
 name_option = click.option(
     "--name", help="Its name; the id is a plain form of it. Default: the next free id."
@@ -46,23 +43,11 @@ def models(as_json: bool) -> None:
     write_columns([["Id", "Name", "Input", "Parameters", "Test", "Reference"], *rows], left=3)
 
 
-def _recipe_options(command: Callable[..., None]) -> Callable[..., None]:
-    for spec in reversed(fields(Recipe)):
-        setting, flag = SETTINGS[spec.name], spec.name.replace("_", "-")
-        valid = ", ".join(map(str, setting.choices)) or " to ".join(f"{n:,}" for n in setting.limits or ())
-        text = f"{setting.label}: {setting.help[0].lower()}{setting.help[1:]}" + (
-            f" ({valid})." if valid else "."
-        )
-        names = f"--{flag}/--no-{flag}" if isinstance(spec.default, bool) else f"--{flag}"
-        command = click.option(names, type=type(spec.default), default=None, help=text)(command)
-    return command
-
-
-@click.command(epilog=f"Recipes: {', '.join(RECIPES)}.")
+@click.command(epilog=RECIPE_LIST)
 @click.argument("recipe")
 @name_option
 @json_flag
-@_recipe_options
+@recipe_options
 def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None:
     """Train a model into your data folder.
 
@@ -72,12 +57,8 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
 
     from digitlab.training.train import train as run
 
-    if recipe not in RECIPES and not Path(recipe).is_file():
-        raise InputError(f"there is no recipe or file “{recipe}”; choose from {', '.join(RECIPES)}")
-    start = RECIPES.get(recipe) or Preset("", "", read_recipe_file(Path(recipe)))
-    chosen = start.recipe.changed({key: value for key, value in settings.items() if value is not None})
+    preset = chosen_preset(recipe, settings)
     model_id, name = claim(name, Path(recipe).stem)
-    entry = start._replace(name=name) if chosen == start.recipe else Preset(name, "", chosen)
     with tqdm(
         total=1, desc=model_id, bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}", disable=None
     ) as bar:
@@ -87,7 +68,7 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
                 bar.set_postfix_str(f"{last['split']} {last['accuracy']:.1%}", refresh=False)
             bar.update(progress.done - bar.n)
 
-        model = run(entry, user_models() / model_id, report)
+        model = run(preset._replace(name=name), user_models() / model_id, report)
     _announce(model, as_json)
 
 

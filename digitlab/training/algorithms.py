@@ -17,6 +17,7 @@ class Algorithm(NamedTuple):
 
 
 SCIKIT = "scikit-learn"
+TENSORFLOW_FRAMEWORKS = ("keras", "tensorflow")
 DESCENT = ("learning_rate", "epochs", "batch", "min_steps", "wobble", "tries")
 KERAS = (*DESCENT, "optimiser", "schedule", "weight_decay", "smoothing", "non_digits", "base")
 HIDDEN = ("layers", "activation", "dropout", "batch_norm")

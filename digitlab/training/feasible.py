@@ -6,9 +6,11 @@ import numpy as np
 import psutil
 
 from digitlab.errors import InputError, TooLargeError
+from digitlab.importing.availability import require_tensorflow
 from digitlab.models.catalogue import load_model
 from digitlab.models.model import Model
 from digitlab.models.network import Network
+from digitlab.training.algorithms import TENSORFLOW_FRAMEWORKS
 from digitlab.training.recipe import Recipe
 
 MAX_PARAMETERS = 20_000_000  # every model answers on every pointer move
@@ -42,6 +44,8 @@ def can_fine_tune(model: Model) -> bool:
 
 def check_feasible(recipe: Recipe, own_pictures: int | None = None) -> None:
     """The size of the user's own data is known only once it has been read, so then this is asked again."""
+    if recipe.algorithm.framework in TENSORFLOW_FRAMEWORKS:
+        require_tensorflow("this recipe", "The plain NumPy MLP and the scikit-learn models work without it.")
     base = _base(recipe)
     side = base.side if base else recipe.side
     real = own_pictures or (0 if recipe.data else SHIPPED_PICTURES[side])

@@ -152,3 +152,8 @@ EXPERIMENTS = {
 }
 
 RECIPES = QUICK | SHIPPED | EXPERIMENTS
+
+
+def command_for(recipe: Recipe) -> str:
+    """The shortest shell command that trains this recipe."""
+    return min((recipe.command(key, preset.recipe, None) for key, preset in RECIPES.items()), key=len)

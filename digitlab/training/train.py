@@ -16,7 +16,7 @@ from digitlab.models import store
 from digitlab.models.catalogue import load_model
 from digitlab.models.model import Card, DataCard, Model, accuracy
 from digitlab.models.publish import publish
-from digitlab.training.algorithms import Algorithm
+from digitlab.training.algorithms import TENSORFLOW_FRAMEWORKS, Algorithm
 from digitlab.training.feasible import check_feasible
 from digitlab.training.monitor import Fitted, Monitor, Progress
 from digitlab.training.presets import Preset
@@ -52,7 +52,7 @@ def train(
     trainer = _trainer(recipe.algorithm)
     monitor = Monitor(card, training_data, report)
     # NumPy's threads spin for a while after each use, on the cores that TensorFlow needs.
-    with threadpool_limits(1 if framework in ("keras", "tensorflow") else None, "blas"):
+    with threadpool_limits(1 if framework in TENSORFLOW_FRAMEWORKS else None, "blas"):
         fitted = trainer(recipe, monitor)
 
     model = Model(destination.name, card, fitted.estimator)

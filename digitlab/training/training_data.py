@@ -8,13 +8,12 @@ from digitlab.arrays import FULL_INK, Array
 from digitlab.data.dataset import DataSet
 from digitlab.data.handwriting.generate import generated
 from digitlab.data.shipped import NAMES, shipped
-from digitlab.errors import InputError
+from digitlab.data.splits import hold_out, validation_count
 from digitlab.ink.normalise import normalise
 from digitlab.ink.trace import trace_grid
 from digitlab.models.scaling import Scaling
 from digitlab.training.recipe import Recipe
 
-FEWEST_OWN = 10
 MOST_REPEATS = 20
 
 
@@ -37,13 +36,10 @@ def prepare(recipe: Recipe, own: DataSet | None, scaling: Scaling | None = None)
     name, train = NAMES[recipe.side], shipped(recipe.side, "train")
     held_out, held_out_name = shipped(recipe.side, "test"), "test"
     if own is not None:
-        if len(own) < FEWEST_OWN:
-            raise InputError(f"training needs at least {FEWEST_OWN} labelled digits; found {len(own)}")
-        own = own[np.random.default_rng(recipe.seed).permutation(len(own))]
+        train, held_out = hold_out(own, recipe.seed)
         name, held_out_name = "own data", "held-out"
-        held_out, train = own[: len(own) // 5], own[len(own) // 5 :]
     elif recipe.validation:
-        count = min(recipe.validation, len(train) // 5)
+        count = validation_count(recipe.validation, len(train))
         held_out, train = train[:count], train[count:]
         held_out_name = "validation"
     if recipe.examples:

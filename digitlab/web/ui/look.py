@@ -87,7 +87,10 @@ def table(
 
     if not rows:
         return
-    head = "".join(f'<th scope="col">{escape(column)}</th>' for column in rows[0])
+    head = "".join(
+        f'<th scope="col" class="{"dl-names" * isinstance(value, Model)}">{escape(column)}</th>'
+        for column, value in rows[0].items()
+    )
     body = "".join(f"<tr>{''.join(cell(*item) for item in row.items())}</tr>" for row in rows)
     st.html(
         f'<div class="dl-table" tabindex="0"><table><thead><tr>{head}</tr></thead>'

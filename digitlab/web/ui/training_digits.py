@@ -4,13 +4,12 @@ import numpy as np
 
 from digitlab.arrays import FULL_INK, Array, Images
 from digitlab.data.shipped import shipped
+from digitlab.data.splits import validation_count
 from digitlab.data.views import TRAINING_SETS, data_view
 from digitlab.models.model import Model
 from digitlab.models.pca import Projection
 from digitlab.web.markup.pictures import Tile
 from digitlab.web.ui import gallery
-
-LARGEST_VALIDATION_SHARE = 5  # a fifth
 
 
 def training_tile(model: Model, projection: Projection, row: int, point: Array, caption: str) -> Tile:
@@ -18,7 +17,7 @@ def training_tile(model: Model, projection: Projection, row: int, point: Array, 
     recipe = model.card.recipe
     if not recipe.get("data") and not recipe.get("generated"):
         pictures = len(shipped(model.side, "train"))
-        row += min(int(recipe.get("validation", 0)), pictures // LARGEST_VALIDATION_SHARE)
+        row += validation_count(int(recipe.get("validation", 0)), pictures)
         if 0 <= row < pictures:
             return gallery.digit_tile(data_view(TRAINING_SETS[model.side]), row, caption)
     return gallery.picture_tile(rebuilt(model, projection, point), "A training digit, rebuilt", caption)

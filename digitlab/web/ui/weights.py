@@ -3,10 +3,12 @@
 import numpy as np
 import streamlit as st
 
+from digitlab.arrays import Array
 from digitlab.models.model import Model
 from digitlab.models.npz import pack
 from digitlab.web.ui import look, url
 from digitlab.web.ui.checkpoints import Checkpoint, chosen_checkpoint
+from digitlab.web.ui.code import model_code_button
 
 
 def choose(models: list[Model], name: str = "model", with_slider: bool = True) -> tuple[Model, Model]:
@@ -18,15 +20,21 @@ def choose(models: list[Model], name: str = "model", with_slider: bool = True) -
     return model, checkpoint.model
 
 
-def download(checkpoint: Checkpoint, label: str = "Weights (.npz)") -> None:
-    """The weights that are on show, with how to scale the pixels that they are for."""
+def download(checkpoint: Checkpoint) -> None:
+    """The weights that are on show, and the script that makes them."""
     model = checkpoint.model
     look.download_button(
-        label,
-        lambda: pack(model.estimator.arrays() | {"scaling": np.array(scaling_note(model))}),
+        "Weights (.npz)",
+        lambda: weights_file(model),
         f"{checkpoint.file_stem}.npz",
         help_text=f"For inputs of `{scaling_note(model)}`",
     )
+    model_code_button(model)
+
+
+def weights_file(model: Model, **more: Array) -> bytes:
+    """Weights are of no use without knowing how to scale the pixels, so the file says that too."""
+    return pack(model.estimator.arrays() | {"scaling": np.array(scaling_note(model))} | more)
 
 
 def scaling_note(model: Model) -> str:

@@ -22,6 +22,7 @@ AXES = {
     "training picture": "Training pictures",
 }
 
+SECONDS_TICKS = (0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)
 DASHES = {"training": [3, 4], "cross-validation": [9, 3, 2, 3]}
 
 
@@ -61,12 +62,12 @@ def _curves(
     title = f"Loss ({group.loss})" if group.loss else "Accuracy"
     x_title, form = AXES.get(group.axis, group.axis), ",.4~g" if group.loss else ".3~%"
     wide = group.axis in ("C", "training picture", "solver iteration", "k")  # these span powers of ten
-    x = alt.X(
-        "x:Q",
-        title=x_title,
-        scale=alt.Scale(type="log" if wide else "linear", nice=False),
-        axis=alt.Axis(format=",.6~g", tickCount=6, grid=not wide),
-    )
+    x_scale = alt.Scale(type="log" if wide else "linear", nice=False)
+    x_axis = alt.Axis(format=",.6~g", tickCount=6, grid=not wide)
+    if log and group.axis == "seconds":  # runs of seconds and of hours share this chart
+        x_scale = alt.Scale(type="symlog", constant=0.3, nice=False)
+        x_axis = alt.Axis(format=",", values=SECONDS_TICKS)
+    x = alt.X("x:Q", title=x_title, scale=x_scale, axis=x_axis)
     y_scale = alt.Scale(type="log", nice=False) if log else alt.Scale(zero=bool(group.loss))
     y = alt.Y("plotted:Q", title=title, scale=y_scale, axis=alt.Axis(format=form, tickCount=6, grid=not log))
     if log and not group.loss:

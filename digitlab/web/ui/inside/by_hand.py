@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from digitlab.analysis.inside import by_hand, snippet
+from digitlab.analysis.inside import by_hand
 from digitlab.analysis.weights import colour_limit
 from digitlab.models.model import Model
 from digitlab.models.network import LINEAR
+from digitlab.tutorial.forward_pass import snippet
 from digitlab.web.markup.columns import working
 from digitlab.web.markup.pictures import Tile, signed_legend, signed_url
 from digitlab.web.ui import look, url
-from digitlab.web.ui.checkpoints import Checkpoint
 from digitlab.web.ui.inside.subject import Subject
-from digitlab.web.ui.weights import download
+from digitlab.web.ui.weights import weights_file
 
 
 def show(subject: Subject, models: list[Model]) -> None:
@@ -31,12 +31,12 @@ def show(subject: Subject, models: list[Model]) -> None:
         "Bias": (work.bias, "+.2f"),
         "Sum plus bias": (work.logits, ".2f"),
     }
-    if model.card.output == "probabilities":
-        total = work.exponentials.sum()
-        form = ",.2f" if 1 < total < 1e4 else ".2g"
-        lines["e to that power"] = work.exponentials, form
-        lines[f"Divided by their total, {total:{form}}"] = work.outputs, ".1%"
     texts = {name: [format(value, form) for value in values] for name, (values, form) in lines.items()}
+    if model.card.output == "probabilities":
+        texts["e to that power"] = [_power(value) for value in work.exponentials]
+        texts[f"Divided by their total, {_power(work.exponentials.sum())}"] = [
+            f"{p:.1%}" for p in work.outputs
+        ]
     st.html(working(tiles, texts))
     if model.card.output != "probabilities":
         look.say(
@@ -45,5 +45,12 @@ def show(subject: Subject, models: list[Model]) -> None:
         )
 
     if url.switch("Do it yourself in NumPy", "snippet"):
-        download(Checkpoint(model, ""), f"Download {look.plain(model.id)} weights")
-        st.code(snippet(model, picture))
+        file = f"{model.id}-and-digit.npz"
+        look.download_button(
+            "Download the weights and your digit", lambda: weights_file(model, pixels=picture), file
+        )
+        st.code(snippet(model, file))
+
+
+def _power(value: float) -> str:
+    return f"{value:,.2f}" if value < 1000 else f"{value:,.0f}" if value < 1e6 else f"{value:.1e}"

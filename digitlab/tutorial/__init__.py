@@ -1,0 +1,1 @@
+"""A recipe as the short script that a tutorial would give, in the recipe's own framework."""

@@ -1,0 +1,39 @@
+"""Show the code: the script behind a recipe or a model."""
+
+import streamlit as st
+
+from digitlab.errors import InputError
+from digitlab.models.model import Model
+from digitlab.training.recipe import Recipe
+from digitlab.web.ui import look
+
+LABEL, ICON = "Show the code", ":material/code:"
+
+
+def code_button(recipe: Recipe, file_stem: str) -> None:
+    if st.button(LABEL, key=f"code-{file_stem}", type="tertiary", icon=ICON):
+        _show(recipe, file_stem)
+
+
+def model_code_button(model: Model) -> None:
+    """A model from elsewhere has no recipe, or perhaps one that this release does not know."""
+    try:
+        recipe = Recipe().changed(model.card.recipe)
+    except InputError:
+        return
+    if model.card.recipe:
+        code_button(recipe, model.id)
+
+
+@st.dialog("The code behind this model", width="large")
+def _show(recipe: Recipe, file_stem: str) -> None:
+    from digitlab.tutorial.script import notebook, script
+
+    with look.errors_shown():
+        code = script(recipe)
+        # A script called "knn.py" is harmless, but "tree.py" or "keras.py" could hide a library.
+        name = f"train_{file_stem.replace('-', '_')}"
+        with st.container(horizontal=True):
+            look.download_button("Python script", lambda: code, f"{name}.py")
+            look.download_button("Notebook", lambda: notebook(recipe), f"{name}.ipynb")
+        st.code(code, "python")
