@@ -27,8 +27,12 @@ bench: .venv/.dev
 animation: .venv/.dev
 	$(BIN)/python -m benchmarks.animation
 
+# A .venv whose installation never finished may be another Python's, so it is started afresh.
 .venv/.runtime: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+	  echo "DigitLab needs Python 3.11 or later, and $(PYTHON) is not that. Install one from python.org,"; \
+	  echo "then name it, as in: make run PYTHON=python3.13"; exit 1; }
+	$(PYTHON) -m venv $(if $(wildcard $@),,--clear) .venv
 	$(BIN)/python -m pip install --editable .
 	touch $@
 

@@ -79,13 +79,52 @@ def test_a_widget_goes_into_the_link_and_tables_download(page, server):
     assert download.value.path().read_text("utf-8-sig").startswith("Digit,Precision,Recall,F1\n0,0.9")
 
 
-def test_the_map_shows_a_picture_on_hover_and_sends_it(page, server):
+def click_cell(page, true, predicted, matrix=0):
+    chart = page.get_by_test_id("stVegaLiteChart").nth(matrix)
+    cell = chart.locator(f'.mark-rect [aria-label*="True digit: {true}"][aria-label*="answer: {predicted}"]')
+    settle(page)
+    cell.first.click(force=True)
+    expect(page.get_by_text(f"of the {true}s as {predicted}").first).to_be_visible()
+
+
+def test_a_confusion_cell_can_be_chosen_again(page, server):
+    visit(page, f"{server.url}/confusion?beside=knn")
+    click_cell(page, 5, 3)
+    click_cell(page, 7, 2)
+    page.go_back()
+    expect(page.get_by_text("of the 5s as 3").first).to_be_visible()
+    click_cell(page, 7, 2)
+    click_cell(page, 4, 9, matrix=1)
+    click_cell(page, 7, 2)
+
+
+def test_on_a_phone_a_cells_pictures_come_into_view(new_page, server):
+    page = new_page(PHONE)
+    visit(page, f"{server.url}/confusion?beside=knn")
+    click_cell(page, 4, 9)
+    expect(page.locator(".st-key-cell [data-digit]").first).to_be_in_viewport()
+
+
+def test_the_map_holds_my_digit_and_one_back_returns_to_it(page, server):
     visit(page, f"{server.url}/data?view=map")
-    mark = page.locator(".mark-text.role-mark text").nth(499)
-    mark.hover(force=True)
-    expect(page.locator("#vg-tooltip-element img")).to_be_visible()
-    mark.click(force=True)
-    expect(page.get_by_test_id("answer")).to_have_text(str(shipped(28, "test").labels[499]))
+    expect(page.get_by_alt_text("Your digit")).to_be_visible()
+    page.locator('[data-digit="mnist-test.0"]').click()
+    expect(page.get_by_test_id("answer")).to_have_text("7")
+    page.go_back()
+    expect(page.locator(".dl-map")).to_be_visible()
+
+
+def test_a_download_has_the_weights_on_show_and_the_code_is_a_script(page, server):
+    visit(page, f"{server.url}/weights?view=networks&model=mlp-numpy&moment=0")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Weights (.npz)").first.click()
+    stored = np.load(download.value.path())
+    assert download.value.suggested_filename == "mlp-numpy-before-training.npz"
+    assert (stored["b1"].any(), str(stored["scaling"])) == (False, "x = pixels / 255")
+    page.get_by_role("button", name="Show the code").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Python script").click()
+    assert "sizes = [784, 50, 100, 10]" in download.value.path().read_text()
 
 
 def test_a_name_stays_text(page, own_server):
@@ -111,13 +150,18 @@ INSIDE = {
     "layers&model=cnn&layer=8": "unit 10",
     "layers&model=mlp&layer=1": "excite it most",
     "layers&model=mlp-8x8": "excite it most",
-    "layers&model=forest": "then votes",
-    "layers&model=forest-regressor": "Their mean is",
+    "layers&model=forest&tree=40": "Tree 40 asks",
+    "layers&model=forest-regressor&digit=mnist-test.8": "1 for 9, 1 for 7. Their mean is 6.40",
+    "layers&model=tree": "The tree asks",
+    "layers&model=knn&k=9": "the nearest 9 vote",
+    "layers&model=svm": "Pulling hardest",
+    "layers&model=naive-bayes": "Softmax of the totals",
+    "input&crop=off": "the whole pad",
     "why": "Nearest in the 8×8 training set",
     "what-if&change=Rotation": "Turn clockwise",
     **{
-        f"what-if&change=Earlier in training&model={name}&moment=1": "Moment"
-        for name in ("cnn", "forest", "linear", "forest-regressor")
+        f"what-if&change=Earlier in training&model={name}&moment=1": "Checkpoint"
+        for name in ("cnn", "forest-regressor", "knn")
     },
 }
 
@@ -142,7 +186,7 @@ def test_inside_follows_my_digit_and_shows_why_centring_matters(page, server):
     page.get_by_role("button", name="Clear").click()
     draw_with_mouse(page, DIGITS[2])
     expect(page.get_by_text("The lab reads this as 2")).to_be_visible()
-    page.get_by_text("3. Layer by layer").click()
+    page.get_by_text("3. How it decides").click()
     page.locator('[data-pick="5"]').click()
     expect(page.get_by_text("Unit 5's weights")).to_be_visible()
     visit(page, f"{server.url}/inside?digit=mnist-test.4")

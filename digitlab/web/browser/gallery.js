@@ -5,9 +5,12 @@ const HEADING_AND_A_ROW = 130; // pixels
 // The result of a click should appear in view. Of several galleries, the one nearest the middle comes.
 function reveal() {
   const fromMiddle = (gallery) => Math.abs(gallery.getBoundingClientRect().top - innerHeight / 2);
-  const [nearest] = [...document.querySelectorAll("[data-reveal]")].sort((a, b) => fromMiddle(a) - fromMiddle(b));
+  const [nearest] = [...document.querySelectorAll("[data-reveal]")].sort(
+    (a, b) => fromMiddle(a) - fromMiddle(b),
+  );
   const { top } = nearest.getBoundingClientRect();
-  if (top < 0 || top > innerHeight - HEADING_AND_A_ROW) nearest.firstElementChild.scrollIntoView({ block: "center" });
+  if (top < 0 || top > innerHeight - HEADING_AND_A_ROW)
+    nearest.firstElementChild.scrollIntoView({ block: "center" });
 }
 
 export default function ({ parentElement, data, setTriggerValue }) {
