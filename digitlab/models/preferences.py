@@ -8,9 +8,13 @@ from pathlib import Path
 import msgspec
 
 from digitlab.errors import InputError
-from digitlab.places import SHIPPED_MODELS, home, user_models, write_whole
+from digitlab.places import SHIPPED_MODELS, home, write_whole
 
 FORMAT = 2
+SHIPPED_WITH_FORMAT_1 = (
+    "cnn", "mlp", "mlp-numpy", "forest", "logistic", "softmax", "linear", "forest-regressor",
+    "mlp-8x8", "logistic-8x8", "softmax-8x8",
+)  # fmt: skip
 
 _editing = threading.Lock()
 
@@ -63,7 +67,7 @@ def _from_format_1(old: Preferences) -> Preferences:
     """Format 1 listed shipped models and the user's alike, by id."""
 
     def key(model_id: str) -> str:
-        return model_id if (user_models() / model_id).is_dir() else key_of(SHIPPED_MODELS / model_id)
+        return key_of(SHIPPED_MODELS / model_id) if model_id in SHIPPED_WITH_FORMAT_1 else model_id
 
     names = {key(model_id): name for model_id, name in old.names.items()}
     return Preferences(FORMAT, names, [key(model_id) for model_id in old.hidden])
