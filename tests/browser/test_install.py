@@ -21,6 +21,7 @@ def test_the_wheel_serves_every_page_from_another_folder(page, home, tmp_path, m
         [sys.executable, "-c", "from digitlab.places import ROOT; print(ROOT)"], cwd=tmp_path, text=True
     )
     assert root.startswith(str(site))
+    assert "CC BY-SA" in (site / "digitlab/bundle/artifacts/data/CREDITS.md").read_text("utf-8")
 
     command = site / ("Scripts" if os.name == "nt" else "bin") / "digitlab"
     with serving(home, [str(command), "serve", "--no-browser", "--port"], cwd=tmp_path) as server:
