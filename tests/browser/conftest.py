@@ -1,20 +1,28 @@
 import json
+import uuid
 from contextlib import suppress
 
 import pytest
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.harness import CHROMIUM, LAPTOP, PAD_READY, chromium, on_pad, settle
+from benchmarks.harness import CHROMIUM, LAPTOP, PAD_READY, QUIET, on_pad, serving, settle
+from digitlab.data import collections
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
-def browser():
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
     if CHROMIUM is None:
         pytest.skip("no Chromium on PATH; install it to run the browser tests")
-    with chromium() as launched:
+    with playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET) as launched:
         yield launched
 
 
@@ -40,6 +48,20 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture(scope="package")
+def room_server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("room")) as running:
+        yield running
+
+
+@pytest.fixture
+def room(room_server, monkeypatch):
+    """A shared server with a new, empty collection, for tests that store only drawings."""
+    monkeypatch.setenv("DIGITLAB_HOME", str(room_server.home))
+    collections.start(uuid.uuid4().hex)
+    return room_server
 
 
 def visit(page, url):

@@ -7,16 +7,13 @@ import digitlab
 from benchmarks.harness import PHONE, draw_with_mouse, on_pad, serving
 from digitlab.training.presets import SHIPPED
 from tests.browser.conftest import draw_with_finger, reading_after, touch, visit
+from tests.browser.pads import answer
 from tests.drawings import DIGITS, HOUSE, number
 from tests.test_jobs import wait_until
 from tests.test_pictures import inked, saved
 
 SAID_BY_ROWS = "(rows) => rows.map((row) => [row.dataset.model, row.querySelector('strong').textContent])"
 SCROLL = "[...document.querySelectorAll('[data-testid=stMain], html')].map((e) => e.%s)"
-
-
-def answer(page):
-    return page.get_by_test_id("answer")
 
 
 def test_every_digit_with_the_mouse(page, server):

@@ -69,7 +69,7 @@ export class ClassPad extends Pad {
     const reply = await this.collection
       .inTurn(() => this.collection.add(message))
       .finally(() => this.setSending(false));
-    if (reply.stored && !this.signal.aborted) this.moveOn(strokes, reply.digit);
+    if (reply.stored) this.moveOn(strokes, reply.digit);
   }
 
   // Ink that was drawn during the send stays, and so does the prompt that it answers.

@@ -6,7 +6,6 @@
 import { call } from "./api.js";
 import { recall, store } from "./storage.js";
 
-const LAST_KEY = "last-sent";
 const PAUSE_POLL_MS = 2000;
 const MAX_NAMES = 4;
 
@@ -15,9 +14,10 @@ export class Collection {
 
   constructor(pad, onTakenBack = () => {}) {
     Object.assign(this, { pad, onTakenBack });
+    this.storageName = `last-sent-${pad.root.dataset.mode}`;
     this.pauseNotice = pad.root.querySelector(".dl-paused");
     this.takeBackButton = pad.root.querySelector('[data-action="takeBack"]');
-    this.setLastKey(recall(LAST_KEY));
+    this.setLastKey(recall(this.storageName));
     pad.addActions({ takeBack: () => this.inTurn(() => this.takeBack()) });
   }
 
@@ -34,6 +34,7 @@ export class Collection {
     const reply = await call("drawings", message).catch((error) => {
       throw new Error(`${error.message}. Your drawing is still here, and it is safe to send it again`);
     });
+    if (this.pad.signal.aborted) return { stored: false }; // the page was left: as if the reply were lost
     this.showPaused(reply.paused);
     if (reply.stored) this.setLastKey(message.key);
     this.pad.report(reply.stored ? outcome(message.label, reply) : "Not added.");
@@ -55,7 +56,7 @@ export class Collection {
   setLastKey(key) {
     this.lastKey = key;
     this.takeBackButton.hidden = !key;
-    store(LAST_KEY, key);
+    store(this.storageName, key);
   }
 
   showPaused(paused) {

@@ -32,7 +32,9 @@ export class LivePad extends Pad {
     if (root.querySelector(".dl-answer")) this.answer = new Answer(this);
     if (root.querySelector(".dl-labels")) this.labelling = new Labelling(this);
     this.sources = new Sources(this);
-    this.reader = new LiveReader(this.canvas, (reply, strokes) => this.receive(reply, strokes), signal);
+    const onReading = (reply, strokes) => this.receive(reply, strokes);
+    const followsPen = Boolean(this.answer); // the boxes alone can wait for pen-up
+    this.reader = new LiveReader(this.canvas, { onReading, followsPen }, signal);
     for (const type of ["change", "choose"]) this.canvas.addEventListener(type, () => this.announceInk());
     document.addEventListener("digitlab:repaint", () => this.repaint(), { signal });
     signal.addEventListener("abort", () => clearTimeout(this.staleTimer));

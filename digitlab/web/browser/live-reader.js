@@ -10,8 +10,9 @@ export class LiveReader {
   lastAnswered = { seq: 0 };
 
   // `onReading` gets a reading or an `error`, and the strokes that it is about.
-  constructor(canvas, onReading, signal) {
-    Object.assign(this, { canvas, onReading, signal });
+  // Without `followsPen`, only finished strokes are read.
+  constructor(canvas, { onReading, followsPen }, signal) {
+    Object.assign(this, { canvas, onReading, followsPen, signal });
     this.socket = new PacedSocket("live", this, signal);
     canvas.addEventListener("change", () => this.update());
   }
@@ -46,6 +47,7 @@ export class LiveReader {
   update() {
     if (this.signal.aborted || !this.hasQuestion) return;
     const isFinal = !this.canvas.isPenDown;
+    if (!isFinal && !this.followsPen) return;
     if (this.socket.hasRoom(isFinal)) this.send();
     else if (!this.socket.isOpen && isFinal && !this.isPosting) this.post();
   }

@@ -20,7 +20,7 @@ export class Pad {
     this.canvas = new StrokeCanvas(root.querySelector(".dl-canvas"), signal);
     this.pointerPen = new PointerPen(this.canvas, signal);
     this.keyboardPen = new KeyboardPen(this.canvas, signal);
-    this.addActions({ undo: () => this.canvas.undo(), clear: () => this.canvas.clear() });
+    this.addActions({ undo: () => this.canvas.undo(), clear: () => this.clear() });
     root.addEventListener("click", (event) => this.click(event), { signal });
     window.addEventListener("keydown", (event) => this.pressKey(event), { capture: true, signal });
   }
@@ -32,6 +32,11 @@ export class Pad {
 
   acceptInk() {
     this.canvas.element.dataset.ready = true;
+  }
+
+  clear() {
+    this.report("");
+    this.canvas.clear();
   }
 
   click(event) {

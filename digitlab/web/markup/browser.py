@@ -28,13 +28,18 @@ def browser_url(name: str) -> str:
     return f"browser/{version()}/{name}"
 
 
-@cache
 def module_urls(entry: str) -> list[str]:
-    """A module, then all that it imports. Asking for them together saves a round trip for each level."""
+    """Asking for them all together saves a round trip for each level of imports."""
+    return [browser_url(name) for name in module_names(entry)]
+
+
+@cache
+def module_names(entry: str) -> list[str]:
+    """A module, then all that it imports."""
     names = [entry]
     for name in names:  # the list grows as it is read
         for relative in IMPORT.findall(browser_text(name)):
             imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
             if imported not in names:
                 names.append(imported)
-    return [browser_url(name) for name in names]
+    return names
