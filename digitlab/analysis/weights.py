@@ -6,7 +6,7 @@ import numpy as np
 
 from digitlab.arrays import Array
 from digitlab.models.model import Model
-from digitlab.models.network import Layer, Network
+from digitlab.models.network import Network
 
 
 def first_layer_pictures(model: Model) -> Array:
@@ -15,25 +15,9 @@ def first_layer_pictures(model: Model) -> Array:
     return np.empty((0, model.side, model.side)) if pictures is None else pictures
 
 
-def unit_weights(layer: Layer, unit: int) -> Array:
-    """One unit's incoming weights as a picture: a filter's channels side by side, or a square."""
-    weights = layer.weights[..., unit]
-    if layer.kind == "convolution":
-        return mosaic(weights.transpose(2, 0, 1))
-    return as_square(weights)
-
-
 def as_square(values: Array) -> Array:
     side = int(np.ceil(len(values) ** 0.5))
     return np.pad(values.astype(float), (0, -len(values) % side), constant_values=np.nan).reshape(-1, side)
-
-
-def mosaic(tiles: Array) -> Array:
-    """Tiles (n, size, size) in a grid, with NaN between them."""
-    across = int(np.ceil(len(tiles) ** 0.5))
-    padded = np.pad(tiles.astype(float), ((0, -len(tiles) % across), (0, 1), (0, 1)), constant_values=np.nan)
-    step = padded.shape[1]
-    return padded.reshape(-1, across, step, step).transpose(0, 2, 1, 3).reshape(-1, across * step)[:-1, :-1]
 
 
 def colour_limit(values: Array) -> float:

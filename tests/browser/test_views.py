@@ -145,11 +145,11 @@ INSIDE = {
     "by-hand&linear=softmax": "Divided by their total",
     "by-hand&linear=logistic-8x8&snippet=on": "np.load",
     "by-hand&linear=linear": "not probabilities",
-    "layers&model=cnn&layer=2": "Each filter slides",
-    "layers&model=cnn&layer=3": "keeps the strongest",
-    "layers&model=cnn&layer=8": "unit 10",
-    "layers&model=mlp&layer=1": "excite it most",
-    "layers&model=mlp-8x8": "excite it most",
+    "layers&model=cnn&layer=2": "patch × kernel",
+    "layers&model=cnn&layer=3": "pool: largest",
+    "layers&model=cnn&layer=8": "The output for 3",
+    "layers&model=mlp&layer=1": "Excited most by",
+    "layers&model=mlp-8x8": "384 units",
     "layers&model=forest&tree=40": "Tree 40 asks",
     "layers&model=forest-regressor&digit=mnist-test.8": "1 for 9, 1 for 7. Their mean is 6.40",
     "layers&model=tree": "The tree asks",
@@ -178,6 +178,7 @@ def test_inside_follows_my_digit_and_shows_why_centring_matters(page, server):
     draw_with_mouse(page, DIGITS[7])
     reading_after(page, 1)
     page.get_by_role("link", name="Inside").click()
+    page.get_by_text("1. Ink to input").click()
     expect(page.get_by_text("The lab reads this as 7")).to_be_visible()
     expect(page.get_by_text("⚠")).to_have_count(0)
     page.get_by_text("Centre", exact=True).click()
@@ -187,9 +188,8 @@ def test_inside_follows_my_digit_and_shows_why_centring_matters(page, server):
     draw_with_mouse(page, DIGITS[2])
     expect(page.get_by_text("The lab reads this as 2")).to_be_visible()
     page.get_by_text("3. How it decides").click()
-    page.locator('[data-pick="5"]').click()
-    expect(page.get_by_text("Unit 5's weights")).to_be_visible()
-    visit(page, f"{server.url}/inside?digit=mnist-test.4")
+    expect(page.get_by_label("The network answers 2")).to_be_visible()
+    visit(page, f"{server.url}/inside?step=input&digit=mnist-test.4")
     expect(page.get_by_text("The lab reads this as 4")).to_be_visible()
 
 

@@ -15,6 +15,7 @@ from digitlab.arrays import Array
 from digitlab.models.network import Layer, Network
 
 MOST_TARGETS = 40  # of a layer's units, the most relevant ones get connections
+DAMPING = 0.3  # relevance is raised to this power at each layer, or one path would take all
 LOSERS_RELEVANCE = 0.25  # of the outputs that lose, where the winner's is 1
 
 
@@ -48,7 +49,7 @@ def strongest_connections(
         chosen = strongest(candidates._replace(strengths=weighted), counts[index])
         found.append(chosen)
         drawn_on = np.bincount(chosen.sources // below[0].size, np.abs(chosen.strengths), shown[index])
-        relevance = np.sqrt(drawn_on / (drawn_on.max() or 1))  # the root keeps one path from taking all
+        relevance = (drawn_on / (drawn_on.max() or 1)) ** DAMPING
     return found[::-1]
 
 

@@ -13,9 +13,10 @@ import orjson
 from digitlab.analysis.flow.connections import Connections, strongest_connections
 from digitlab.analysis.flow.forward import forward
 from digitlab.arrays import Array
-from digitlab.models.network import Network
+from digitlab.models.network import Layer, Network
 
 FULL = 127  # values travel as signed bytes
+BRIGHTEST_MAP = 3  # times the root mean square of the values that are not zero
 BOUNDED = {"sigmoid", "tanh", "softmax"}  # activations whose colour scale always ends at 1
 TITLES = {"dense": "Dense", "convolution": "Conv", "max-pool": "Pool", "mean-pool": "Pool", "scale": "Scale"}
 
@@ -31,7 +32,7 @@ class Detail(NamedTuple):
     step: int  # bytes are rounded to multiples of this, and so compress better
 
 
-LARGE = Detail(maps=128, neurons=1024, values=240_000, connections=900, map_connections=36, step=1)
+LARGE = Detail(maps=128, neurons=1024, values=240_000, connections=900, map_connections=28, step=1)
 SMALL = Detail(maps=8, neurons=400, values=60_000, connections=240, map_connections=0, step=8)
 
 
@@ -45,7 +46,12 @@ class Column(TypedDict):
 
 
 def layout(network: Network, side: int, detail: Detail) -> list[Column]:
-    _, *outputs = forward(network, np.zeros((side, side), np.float32))
+    return columns_of(network, forward(network, np.zeros((side, side), np.float32)), detail)
+
+
+def columns_of(network: Network, forward_pass: Sequence[Array], detail: Detail) -> list[Column]:
+    pixels, *outputs = forward_pass
+    side = pixels.shape[1]
     columns = [Column(kind="input", title="Input", note=f"{side}×{side}", units=1, shown=1, side=side)]
     for layer, maps in zip(network.layers, outputs, strict=True):
         units, side, _ = maps.shape
@@ -76,8 +82,13 @@ def drawn_connections(
     return strongest_connections(network, maps, [column["shown"] for column in columns], counts)
 
 
+def activation_name(layer: Layer) -> str:
+    name = layer.activation.replace("relu", "ReLU")
+    return f"leaky {name}" if layer.leak else name
+
+
 def colour_limits(network: Network) -> list[float | None]:
-    """Where each column's colour scale ends. None is at its largest value in the frame."""
+    """Where each column's colour scale ends. None leaves that to its values in the frame."""
     return [None, *(1.0 if layer.activation in BOUNDED else None for layer in network.layers)]
 
 
@@ -93,7 +104,7 @@ def painted(
     parts = []
     for index, (column, values) in enumerate(zip(columns, maps, strict=False)):
         values = values[: column["shown"]]
-        limit = limits[index] or float(np.abs(values).max())
+        limit = limits[index] or _colour_limit(values, column)
         part = {"limit": limit, "values": as_bytes(values, limit, detail.step)}
         if index:
             part["connections"] = painted_connections(connections[index - 1])
@@ -101,6 +112,15 @@ def painted(
             part["numbers"] = values.ravel().tolist()
         parts.append(part)
     return parts
+
+
+def _colour_limit(values: Array, column: Column) -> float:
+    """A few bright pixels must not leave a whole layer of maps dim."""
+    largest = float(np.abs(values).max())
+    if column["kind"] != "maps" or not largest:
+        return largest
+    typical = np.sqrt(np.square(values).sum() / np.count_nonzero(values))
+    return min(largest, BRIGHTEST_MAP * float(typical))
 
 
 def painted_connections(connections: Connections) -> list[list[int]]:

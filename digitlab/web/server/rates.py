@@ -6,7 +6,13 @@ from cachetools import LRUCache
 from starlette.requests import HTTPConnection
 
 # Requests a second from one address, and the burst allowed. A whole school may share an address.
-RATES = {"reading": (2000, 4000), "picture": (100, 1000), "drawing": (100, 1000), "sign-in": (5, 50)}
+RATES = {
+    "reading": (2000, 4000),
+    "ablation": (5, 100),
+    "picture": (100, 1000),
+    "drawing": (100, 1000),
+    "sign-in": (5, 50),
+}
 MOST_BUCKETS = 4096
 
 

@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue
 from digitlab.places import ROOT, home
-from digitlab.web.server import access, contributions, light_pages, pad_routes
+from digitlab.web.server import access, contributions, light_pages, network_routes, pad_routes
 from digitlab.web.server import routes as api
 from digitlab.web.server.guard import Guard
 from digitlab.web.server.priority import SWITCH_SECONDS
@@ -45,6 +45,7 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/board", pad_routes.board),
         Route(f"{base}/linked-digit", pad_routes.linked_digit),
         Route(f"{base}/sheet", pad_routes.sheet, methods=["POST"]),
+        *network_routes.routes(base),
         *light_pages.routes(_base_path()),
     ]
 

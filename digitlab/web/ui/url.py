@@ -147,6 +147,11 @@ def data_set(
     return chosen
 
 
+def keep_within(names: Sequence[str], within: tuple[str, ...]) -> None:
+    """Say that these parameters are places. Only those that a component reads for itself need this."""
+    st.session_state.setdefault("url-places", {}).update(dict.fromkeys(names, (*within, *VIEW_CONTROLS)))
+
+
 def change(name: str, text: str) -> None:
     """Set a parameter and forget the places within it, as one step of the browser's history."""
     places: dict[str, tuple[str, ...]] = st.session_state.get("url-places", {})
@@ -196,7 +201,7 @@ def _bound(widget: Callable[..., Any], parameter: Parameter, variant: str) -> An
 def _read(parameter: Parameter) -> Any:
     name, existing = parameter.name, parameter.existing
     if parameter.within is not None:
-        st.session_state.setdefault("url-places", {})[name] = (*parameter.within, *VIEW_CONTROLS)
+        keep_within([name], parameter.within)
     is_new = st.session_state.get("page_is_new")
     text = st.query_params.get(name)
     value = parameter.default if text is None else parameter.parse(text)

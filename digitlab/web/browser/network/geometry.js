@@ -3,16 +3,17 @@
 // "Along" is the direction of the flow, and "across" is the other. A column's units stand in lanes that run
 // across. Lengths given as constants are in ems.
 
-const TITLE_ROOM = { wide: 3.3, tall: 5 };
+const TITLE_ROOM = { wide: 3, tall: 5 };
 const OUTPUT_LENGTH = { wide: 7.6, tall: 3.6 };
 const MARGIN = 0.9;
 const LARGEST_NEURON = 2.6;
 const LARGEST_INPUT = 22;
-const MAP_GROWTH = 0.55; // a map's size grows as this power of its side, so that small ones stay legible
-const NEURON_SIZE = 1.5;
-const INPUT_SIZE = { wide: 20, tall: 9 };
-const GAP_SHARE = 0.08; // of a map's size
+const MAP_GROWTH = { wide: 0.55, tall: 0.3 }; // a map's size grows as this power of its side, so that small ones stay legible
+const NEURON_SIZE = { wide: 1.8, tall: 0.62 };
+const INPUT_SIZE = { wide: 20, tall: 4 };
+const GAP_SHARE = 0.1; // of a map's size
 const GUTTER_SHARES = { Input: 0, Pool: 0.55, Scale: 0.55, Dense: 2.2, Output: 2.2 }; // of the space before a column
+const NARROWEST_WIDE = 44; // with less width than this, or than height, the flow is downwards
 const SEARCH_STEPS = 16;
 
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
@@ -25,7 +26,7 @@ class Block {
     this.perLane = Math.ceil(column.shown / this.lanes);
     this.length = this.lanes * pitch;
     this.breadth = this.perLane * pitch;
-    this.size = column.kind === "maps" ? pitch - Math.max(1, GAP_SHARE * pitch) : pitch;
+    this.size = column.kind === "maps" ? pitch - Math.max(1.5, GAP_SHARE * pitch) : pitch;
   }
 
   // The top left corner of a unit's square.
@@ -45,7 +46,9 @@ class Block {
 
   // The {unit, row, column} at a point, if any.
   at(x, y) {
-    const [along, across] = this.isWide ? [x - this.along, y - this.across] : [y - this.along, x - this.across];
+    const [along, across] = this.isWide
+      ? [x - this.along, y - this.across]
+      : [y - this.along, x - this.across];
     if (along < 0 || along >= this.length || across < 0 || across >= this.breadth) return null;
     const lane = Math.min(Math.floor(along / this.pitch), this.lanes - 1);
     const unit = lane * this.perLane + Math.floor(across / this.pitch);
@@ -58,7 +61,7 @@ class Block {
 }
 
 export function place(columns, width, height, em) {
-  const isWide = width > 1.15 * height;
+  const isWide = width > Math.max(height, NARROWEST_WIDE * em);
   const shape = isWide ? "wide" : "tall";
   const length = (isWide ? width : height) - 2 * MARGIN * em;
   const room = (isWide ? height : width) - (TITLE_ROOM[shape] + MARGIN) * em;
@@ -67,8 +70,8 @@ export function place(columns, width, height, em) {
     const inOneLane = Math.min(room / column.shown, LARGEST_NEURON * em);
     const pitch = {
       input: Math.min(scale * INPUT_SIZE[shape], LARGEST_INPUT * em, 0.75 * room),
-      maps: Math.min(scale * column.side ** MAP_GROWTH, room / Math.min(column.shown, isWide ? 4 : 8)),
-      neurons: Math.min(Math.max(scale * NEURON_SIZE, inOneLane), Math.max(inOneLane, 1.15 * em)),
+      maps: Math.min(scale * column.side ** MAP_GROWTH[shape], room / Math.min(column.shown, isWide ? 4 : 8)),
+      neurons: Math.min(Math.max(scale * NEURON_SIZE[shape], inOneLane), Math.max(inOneLane, 1.15 * em)),
       outputs: Math.min(room / column.shown, 1.3 * LARGEST_NEURON * em),
     }[column.kind];
     const made = new Block(column, pitch, room, isWide);
@@ -79,7 +82,7 @@ export function place(columns, width, height, em) {
   // The largest scale that leaves room for the connections. A deep network has to do with less.
   const filled = length * Math.min(0.45 + 0.029 * columns.length, 0.76) * (isWide ? 1 : 1.17);
   const total = (blocks) => sum(blocks.map((each) => each.length));
-  let [low, high] = [0.05, 4 * em];
+  let [low, high] = [0.05, 8 * em];
   for (let step = 0; step < SEARCH_STEPS; step++) {
     const middle = (low + high) / 2;
     if (total(columns.map((column) => block(column, middle))) > filled) high = middle;
