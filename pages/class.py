@@ -1,8 +1,9 @@
 import streamlit as st
 
 from digitlab.web.server import access
-from digitlab.web.ui import look, url, wall
+from digitlab.web.ui import look, url
 from digitlab.web.ui.pad import pad
+from digitlab.web.ui.wall import page as wall
 
 presenter = access.is_presenter()
 views = {"draw": "Draw for the class", "wall": "The wall"}

@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 
 import digitlab
 from digitlab.web.server import access
-from digitlab.web.ui.wall import join_link
+from digitlab.web.ui.wall.invitation import join_link
 from tests.drawings import DIGITS
 from tests.test_pictures import inked, saved
 
@@ -126,11 +126,11 @@ def test_only_the_presenter_may_upload(server):
 
 
 def test_the_join_link_is_one_that_a_phone_can_use(monkeypatch):
-    assert join_link("https://school.example/lab/class?view=wall") == "https://school.example/lab/class"
+    assert join_link("https://school.example/lab/class?view=wall") == "https://school.example/lab/join"
     monkeypatch.setattr(access, "network_addresses", lambda: ["192.0.2.7"])
     monkeypatch.setattr(access, "is_shared", lambda: False)
     assert join_link("http://localhost:8501/class") is None
     assert not access.is_our_host("192.0.2.7")
     monkeypatch.setattr(access, "is_shared", lambda: True)
-    assert join_link("http://localhost:8501/class") == "http://192.0.2.7:8501/class"
+    assert join_link("http://localhost:8501/class") == "http://192.0.2.7:8501/join"
     assert access.is_our_host("192.0.2.7")

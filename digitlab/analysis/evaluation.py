@@ -1,7 +1,6 @@
 """A model's answers on a labelled set, and the questions that pages ask about them."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -62,10 +61,3 @@ class Evaluation:
 
     def only_correct(self, other: "Evaluation") -> Array:
         return np.flatnonzero(self.correct & ~other.correct & self.unseen & other.unseen)
-
-
-def hardest(evaluations: Sequence[Evaluation], how_many: int) -> list[tuple[int, int]]:
-    """The rows that fool the most models, as (row, models fooled). Newer rows win ties."""
-    fooled = np.sum([~each.correct for each in evaluations], axis=0)
-    rows = np.argsort(fooled, kind="stable")[::-1][:how_many]
-    return [(int(row), int(fooled[row])) for row in rows if fooled[row]]

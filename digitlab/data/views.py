@@ -1,15 +1,17 @@
 """Every labelled set that a page can show, under one interface, with a link to each digit."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from digitlab.arrays import NOT_A_DIGIT, Array, Grey, Images
 from digitlab.data import collections
-from digitlab.data.dataset import DataSet
+from digitlab.data.dataset import DataSet, picture_hashes
 from digitlab.data.grids import from_hex, to_hex
 from digitlab.data.handwriting.generate import generated
 from digitlab.data.shipped import common_test_set, shipped
@@ -36,6 +38,7 @@ class DataView:
     labels: Array
     ids: Array  # what a link calls each row
     images: Callable[[int], Images]  # all rows, as a model of this side gets them
+    collection: collections.Collection | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -51,6 +54,17 @@ class DataView:
     def class_means(self) -> dict[int, Grey]:
         images = self.images(self.side)
         return {label: images[self.labels == label].mean(axis=0) for label in np.unique(self.labels).tolist()}
+
+    def distinct(self, side: int) -> tuple[Array, Array, Array]:
+        """The distinct pictures' sorted hashes, the first row of each, and each row's place among them."""
+        if side not in self._distinct:
+            hashes = picture_hashes(self.images(side))
+            self._distinct[side] = np.unique(hashes, return_index=True, return_inverse=True)
+        return self._distinct[side]
+
+    @cached_property
+    def _distinct(self) -> dict[int, tuple[Array, Array, Array]]:
+        return {}
 
     def link(self, row: int) -> str:
         return f"{self.key}.{self.ids[row]}"
@@ -135,9 +149,15 @@ def _built_in(key: str) -> DataView:
     return DataView(key, name, own_side, data.labels, np.arange(len(data)), images)
 
 
-@lru_cache(4)
+def collection_view(collection: collections.Collection, labels: dict[int, int]) -> DataView:
+    """Of these drawings, by id, or of those among them that still exist."""
+    ids, images = collections.model_inputs(list(labels))
+    found = np.array([labels[drawing] for drawing in ids.tolist()], np.uint8)
+    return DataView(
+        collection_key(collection), collection.name, 28, found, ids, images.__getitem__, collection
+    )
+
+
+@cached(LRUCache(2), condition=threading.Condition())  # those who ask at once wait for the first
 def _collected(_database: Path, collection: collections.Collection) -> DataView:
-    listed = dict(collections.listing(collection.id))
-    ids, images = collections.model_inputs(list(listed))
-    labels = np.array([listed[drawing] for drawing in ids.tolist()], np.uint8)
-    return DataView(collection_key(collection), collection.name, 28, labels, ids, images.__getitem__)
+    return collection_view(collection, dict(collections.listing(collection.id)))

@@ -53,9 +53,12 @@ def test_a_presenter_and_two_guests(new_page, own_server):
     presenter.get_by_role("button", name="Decide").click()
     choose(presenter, "Label", "0")
     presenter.get_by_role("button", name="Let it through").click()
-    expect(wall).to_have_text(["0", sent[1]])
+    reviewed = presenter.locator(".st-key-review figcaption")
+    expect(reviewed).to_have_text(["0", sent[1]])
     presenter.get_by_role("button", name="Edit").first.click()
-    presenter.get_by_role("button", name="Remove").click()
+    presenter.get_by_role("button", name="Remove", exact=True).click()
+    expect(reviewed).to_have_text(["removed", sent[1]])
+    presenter.get_by_text("Review drawings").click()
     expect(wall).to_have_text(sent[1:])
 
     with presenter.expect_download() as download:

@@ -59,18 +59,20 @@ def take_back(key: str) -> bool:
 
 
 def accept(drawing: int, label: int) -> bool:
-    """Put a drawing on the wall under this label. False if it has been erased."""
-    return _update(drawing, "label = ?, held = 0, removed = 0", label)
+    """Give a drawing this label, and let it through if it was held. False if it has gone."""
+    with transaction() as db:
+        change = "UPDATE drawings SET label = ?, held = 0 WHERE id = ? AND removed = 0"
+        return db.execute(change, (label, drawing)).rowcount > 0
 
 
 def remove(drawing: int) -> bool:
     """Hide a drawing from everything but the presenter's list of removed ones."""
-    return _update(drawing, "removed = 1")
+    return _set_removed(drawing, True)
 
 
 def restore(drawing: int) -> bool:
     """Undo `remove`. A drawing that was held is held again."""
-    return _update(drawing, "removed = 0")
+    return _set_removed(drawing, False)
 
 
 def erase_removed(drawings: list[int]) -> None:
@@ -79,9 +81,9 @@ def erase_removed(drawings: list[int]) -> None:
         db.executemany("DELETE FROM drawings WHERE id = ? AND removed = 1", [(each,) for each in drawings])
 
 
-def _update(drawing: int, assignments: str, *values: int) -> bool:
+def _set_removed(drawing: int, removed: bool) -> bool:
     with transaction() as db:
-        return db.execute(f"UPDATE drawings SET {assignments} WHERE id = ?", (*values, drawing)).rowcount > 0
+        return db.execute("UPDATE drawings SET removed = ? WHERE id = ?", (removed, drawing)).rowcount > 0
 
 
 def _open_collection(db: sqlite3.Connection) -> int:

@@ -21,6 +21,7 @@ from digitlab.ink.sample import Sample
 
 LARGE_PIXELS, SMALL_PIXELS = 28 * 28, 8 * 8
 ROW_BYTES = LARGE_PIXELS + SMALL_PIXELS
+STORED_AT_ONCE = 1000  # senders wait while they are written
 
 
 class Inputs(NamedTuple):
@@ -35,8 +36,9 @@ def model_inputs(ids: Sequence[int]) -> Inputs:
             WHERE drawing IN (SELECT value FROM json_each(?)) AND version = ? AND length(pixels) = ?"""
         pixels = dict(db.execute(query, (orjson.dumps(ids).decode(), normalisation_version(), ROW_BYTES)))
     missing = [drawing for drawing in ids if drawing not in pixels]
-    if missing:
-        computed = {drawing: normalised(sample) for drawing, sample in drawings(missing)}
+    for start in range(0, len(missing), STORED_AT_ONCE):
+        batch = drawings(missing[start : start + STORED_AT_ONCE])
+        computed = {drawing: normalised(sample) for drawing, sample in batch}
         pixels |= computed
         # A full disk only makes the next start slow.
         with contextlib.suppress(InputError), transaction() as db:

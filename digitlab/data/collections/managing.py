@@ -44,6 +44,10 @@ def named(name: str) -> Collection:
     raise InputError(f"there is no collection “{name}”; choose from {_quoted(known)}")
 
 
+def same_name(one: str, other: str) -> bool:
+    return _caseless(_single_spaced(one)) == _caseless(_single_spaced(other))
+
+
 def start(name: str) -> None:
     with transaction() as db:
         db.execute("INSERT INTO collections (name) VALUES (?)", (_free_name(name, read_collections(db)),))
@@ -83,7 +87,7 @@ def _free_name(name: str, others: list[Collection]) -> str:
     if not 0 < len(name) <= MAX_NAME or "\0" in name:
         raise InputError(f"a name needs 1 to {MAX_NAME} characters")
     for other in others:
-        if _caseless(other.name) == _caseless(name):
+        if same_name(other.name, name):
             raise InputError(f"the name “{other.name}” is taken; choose another")
     return name
 

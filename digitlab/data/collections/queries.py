@@ -1,6 +1,6 @@
 """Reading a collection's drawings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 
 import orjson
@@ -25,6 +25,29 @@ def listing(collection: int, status: Status = Status.SHOWN) -> list[tuple[int, i
     with connect() as db:
         query = f"SELECT id, label FROM drawings WHERE collection = ? AND {status.value} ORDER BY id"
         return db.execute(query, (collection,)).fetchall()
+
+
+def newest(collection: int, most: int) -> list[tuple[int, int]]:
+    """The id and label of the last few that are shown, newest first."""
+    with connect() as db:
+        query = f"SELECT id, label FROM drawings WHERE collection = ? AND {Status.SHOWN.value}"
+        return db.execute(f"{query} ORDER BY id DESC LIMIT ?", (collection, most)).fetchall()
+
+
+def count(collection: int, status: Status) -> int:
+    with connect() as db:
+        query = f"SELECT count(*) FROM drawings WHERE collection = ? AND {status.value}"
+        return int(db.execute(query, (collection,)).fetchone()[0])
+
+
+def states(ids: Sequence[int]) -> dict[int, tuple[int, Status]]:
+    """The label and status of those of these drawings that still exist."""
+    with connect() as db:
+        query = "SELECT id, label, held, removed FROM drawings WHERE id IN (SELECT value FROM json_each(?))"
+        return {
+            drawing: (label, Status.REMOVED if removed else Status.HELD if held else Status.SHOWN)
+            for drawing, label, held, removed in db.execute(query, (orjson.dumps(ids).decode(),))
+        }
 
 
 def label_counts(collection: int) -> list[int]:

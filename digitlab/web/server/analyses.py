@@ -5,11 +5,12 @@ from digitlab.analysis.evaluation import Evaluation
 from digitlab.analysis.robustness import accuracy_under_distortion, distorted
 from digitlab.arrays import Array
 from digitlab.data.shipped import common_test_set, shipped
-from digitlab.data.views import TEST_SETS, DataView
+from digitlab.data.views import BUILT_IN, TEST_SETS, DataView
 from digitlab.models import store
 from digitlab.models.catalogue import load_model
 from digitlab.models.model import Model
 from digitlab.web.server.services import services
+from digitlab.web.server.standings import may_have_learned
 
 ROBUSTNESS_PICTURES = 500
 ATTACKED_PICTURES = 200
@@ -24,10 +25,13 @@ def evaluate(model: Model, view: DataView) -> Evaluation:
         outputs = stored.test
     elif view.key == TEST_SETS[28]:
         outputs = stored.common
-    else:
-        key = "outputs", model, view
+    elif view.key in BUILT_IN:
+        key = "outputs", model, view.key
         outputs = services().results.get(key, lambda: model.outputs(view.images(model.side)))
-    return Evaluation(model, view, outputs, stored.learned)
+    else:
+        outputs = services().collection_outputs.outputs(model, view)
+    learned = view.distinct(model.side)[0] if may_have_learned(model, view.collection) else stored.learned
+    return Evaluation(model, view, outputs, learned)
 
 
 def milliseconds_per_digit(model: Model) -> float:

@@ -10,10 +10,12 @@ from functools import cache
 from digitlab.training.jobs.queue import JobQueue
 from digitlab.web.server.access import Tickets
 from digitlab.web.server.classroom import Classroom
+from digitlab.web.server.collection_outputs import CollectionOutputs
 from digitlab.web.server.priority import Priority
 from digitlab.web.server.rates import RateLimits
 from digitlab.web.server.reader import Reader
 from digitlab.web.server.results import Results
+from digitlab.web.server.standings import Scorer
 
 MOST_SOCKETS = 2000
 MOST_WAITING_PICTURES = 64
@@ -26,6 +28,8 @@ class Services:
         self.results = Results(self.priority)
         self.jobs = JobQueue()
         self.classroom = Classroom()
+        self.collection_outputs = CollectionOutputs(self.priority, self.results)
+        self.scorer = Scorer(self.priority, self.results, self.collection_outputs)
         self.tickets = Tickets()
         self.rates = RateLimits()
         self.picture_decoder = ThreadPoolExecutor(1, "pictures")  # one large picture in memory at a time

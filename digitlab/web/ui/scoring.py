@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from digitlab.analysis.evaluation import Evaluation
+from digitlab.web.server.standings import may_have_learned
 from digitlab.web.ui import look
 
 
@@ -13,7 +14,9 @@ def explain(evaluations: Sequence[Evaluation]) -> None:
             "A model of another input size gets each digit traced and redrawn, as a drawing would be."
         )
     for each in evaluations:
-        if learned := int((~each.unseen).sum()):
+        if may_have_learned(each.model, each.view.collection):
+            sentences.append(f"“{each.model.name}” may have learned from any of these, so it has no score.")
+        elif learned := int((~each.unseen).sum()):
             sentences.append(
                 f"“{each.model.name}” learned from {learned:,} of these, and is scored on the rest."
             )

@@ -1,0 +1,97 @@
+"""What the room sees: the latest drawings, the hardest ones, and how each model is doing."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from digitlab.data import collections
+from digitlab.data.collections import Collection, Status
+from digitlab.data.views import collection_view
+from digitlab.models.catalogue import catalogue
+from digitlab.models.model import Model
+from digitlab.web.markup.labels import model_label
+from digitlab.web.markup.pictures import tiles_html
+from digitlab.web.server.services import services
+from digitlab.web.server.standings import Score, Standings
+from digitlab.web.ui import gallery, look
+from digitlab.web.ui.component import module_component
+from digitlab.web.ui.wall import invitation
+
+COLUMNS, LATEST = 6, 24
+LARGEST_TILE = 120  # pixels; wall.css fits them to the screen's height
+HEADINGS = ("Model", "This room", "Scored on", "Its test set")
+
+
+def show(collection: Collection, presenter: bool) -> None:
+    with st.container(key="wall"):
+        drawings, scores, join = st.columns([36, 44, 20])
+    with join:
+        invitation.show(presenter)
+    latest = dict(collections.newest(collection.id, LATEST))
+    if not latest:
+        with drawings:
+            look.say(
+                "Drawings appear here as they are sent. Working alone? Choose “Draw for the class” above."
+            )
+        return
+    with drawings:
+        _tiles(collection, latest, dict.fromkeys(latest, ""), "latest")
+
+    models = catalogue().on_board
+    standings = services().scorer.standings(collection, models)
+    with drawings:
+        _hardest(collection, standings)
+    with scores:
+        st.html(_table(models, standings.scores))
+
+
+def _hardest(collection: Collection, standings: Standings) -> None:
+    # The standings may be a moment old, and what has been removed since must not show.
+    now = collections.states([drawing for drawing, _ in standings.hardest])
+    shown = {drawing: label for drawing, (label, status) in now.items() if status is Status.SHOWN}
+    fooling = [(drawing, count) for drawing, count in standings.hardest if drawing in shown][:COLUMNS]
+    if fooling:
+        st.html(look.title("Those that fool the most models"))
+        labels = {drawing: shown[drawing] for drawing, _ in fooling}
+        _tiles(collection, labels, {drawing: f"\nfools {count}" for drawing, count in fooling}, "hardest")
+    elif not standings.is_busy:
+        st.html(look.title("No model has been fooled yet"))
+
+
+def _tiles(collection: Collection, labels: dict[int, int], remarks: dict[int, str], key: str) -> None:
+    view = collection_view(collection, labels)
+    tiles = [
+        gallery.digit_tile(view, row, f"{labels[drawing]}{remarks[drawing]}")
+        for row, drawing in enumerate(view.ids.tolist())
+    ]
+    steady_gallery = module_component("steady_gallery", "steady-gallery.js", '<div class="dl-gallery"></div>')
+    steady_gallery(key=key, data={"html": tiles_html(tiles, LARGEST_TILE, COLUMNS)})
+
+
+def _table(models: Sequence[Model], scores: dict[Model, Score]) -> str:
+    def rank(model: Model) -> float:
+        score = scores.get(model)
+        return -score.correct / score.total if score and score.total else 1
+
+    head = "".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS)
+    body = "".join(
+        f'<tr><th scope="row">{model_label(model)}</th>{_score_cells(scores.get(model))}'
+        f"<td>{model.card.test_accuracy:.1%}</td></tr>"
+        for model in sorted(models, key=rank)
+    )
+    totals = {score.total for score in scores.values()}
+    footnote = "A model is scored only on drawings that it did not learn from." if len(totals) > 1 else ""
+    return (
+        f'<div class="dl-table dl-standings" style="--rows: {len(models)}"><table>'
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table><small>{escape(footnote)}</small></div>"
+    )
+
+
+def _score_cells(score: Score | None) -> str:
+    if score and score.total:
+        return f"<td>{score.correct / score.total:.1%}</td><td>{score.total:,}</td>"
+    reason = (
+        "scoring…" if score is None else "may have seen them" if score.is_unknown else "has seen them all"
+    )
+    return f'<td colspan="2"><small>{reason}</small></td>'
