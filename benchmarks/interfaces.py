@@ -171,12 +171,17 @@ def large_pages(folder: Path) -> None:
                         started = time.perf_counter()
                         page.goto(f"{server.url}/{path}")
                         settle(page)
+                        if path.startswith("class"):  # until the last model has its score
+                            page.wait_for_selector(".st-key-hardest img")
                         seconds.append(f"{time.perf_counter() - started:.1f}")
                     row(f"`/{path}` with {what}", *seconds)
 
         time_pages("100 user models", "", "compare", "compare?view=robustness", "confusion")
         add_collection(folder)
-        time_pages("a collection of 20,000", "class?view=wall", "confusion?data=collection-1")
+        time_pages("20,000 drawings that were never scored", "class?view=wall")
+        time_pages(
+            "a collection of 20,000, after a restart", "class?view=wall", "confusion?data=collection-1"
+        )
 
 
 def main() -> None:
