@@ -15,4 +15,4 @@ def main() -> None:
         look.show_page(st.navigation(pages, position="top"))
 
 
-app = st.App(main, routes=startup.routes(), middleware=startup.MIDDLEWARE, lifespan=startup.lifespan)
+app = st.App(main, routes=startup.routes(), middleware=startup.middleware(), lifespan=startup.lifespan)

@@ -3,20 +3,19 @@
 import asyncio
 import json
 import threading
+from unittest.mock import patch
 
 import numpy as np
 import pytest
-from starlette.applications import Starlette
-from starlette.routing import WebSocketRoute
-from starlette.testclient import TestClient
+from starlette.websockets import WebSocket
+from websockets.sync.client import connect
 
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import check_strokes
 from digitlab.models import catalogue, store
 from digitlab.models.model import Model
-from digitlab.web.server import lane, live_models, routes, sockets
+from digitlab.web.server import lane, live_models, routes
 from digitlab.web.server.priority import Priority
-from digitlab.web.server.reader import Reader
 from digitlab.web.server.services import Services
 from tests.drawings import DIGITS
 from tests.test_models import own_copy
@@ -30,12 +29,10 @@ def digit(n, **more):
 
 def with_reader(test):
     async def run():
-        reader = Reader(Priority())
-        running = asyncio.create_task(reader.run())
-        try:
-            return await asyncio.wait_for(test(reader), PATIENCE)
-        finally:
-            running.cancel()
+        own = Services()
+        with patch("digitlab.web.server.services._only_instance", lambda: own):
+            async with own.running():
+                return await asyncio.wait_for(test(own.reader), PATIENCE)
 
     return asyncio.run(run())
 
@@ -136,7 +133,7 @@ def test_a_pointer_move_never_looks_at_the_disk_even_for_a_damaged_model(home, m
 
 @pytest.fixture
 def slow_model(home, monkeypatch):
-    """The live route, with a user's model that answers only once the event is set."""
+    """A user's model that answers only once the event is set."""
     name, release, outputs = own_copy(home).name, threading.Event(), Model.outputs
     catalogue.catalogue()
 
@@ -145,54 +142,64 @@ def slow_model(home, monkeypatch):
             release.wait(PATIENCE)
         return outputs(model, images)
 
-    own = Services()
     monkeypatch.setattr(Model, "outputs", slow_outputs)
     monkeypatch.setattr(live_models, "cpu_milliseconds", lambda _: 50)
-    for module in (routes, sockets):
-        monkeypatch.setattr(module, "services", lambda: own)
-    app = Starlette(routes=[WebSocketRoute("/live", routes.live)], lifespan=lambda _: own.running())
-    with TestClient(app) as client:
-        yield client, name, release
-        release.set()
+    yield name, release
+    release.set()
 
 
-def ask(socket, seq, n, **more):
-    socket.send_text(json.dumps({"seq": seq, "board": True, "strokes": DIGITS[n], **more}))
+class Pad:
+    """A client of the live route, in this process."""
+
+    def __init__(self):
+        self.sent, self.received = asyncio.Queue(), asyncio.Queue()
+        self.sent.put_nowait({"type": "websocket.connect"})
+        socket = WebSocket({"type": "websocket"}, self.sent.get, self.received.put)
+        self.served = asyncio.create_task(routes.live(socket))
+
+    async def ask(self, seq, **more):
+        text = json.dumps({"seq": seq, "board": True, "strokes": DIGITS[7], **more})
+        self.sent.put_nowait({"type": "websocket.receive", "text": text})
+        return await self.next_message()
+
+    async def next_message(self):
+        while "text" not in (event := await self.received.get()):
+            pass
+        return json.loads(event["text"])
 
 
 def test_a_slow_model_answers_after_pen_up_and_holds_no_one_back(slow_model):
-    client, name, release = slow_model
-    with client.websocket_connect("/live") as mine, client.websocket_connect("/live") as other:
-        for socket, seq, pen_down in [(mine, 1, True), (mine, 2, False), (other, 1, True)]:
-            ask(socket, seq, 7, pen_down=pen_down)
-            reply = socket.receive_json()
+    name, release = slow_model
+
+    async def test(reader):
+        mine, other = Pad(), Pad()
+        for pad, seq, pen_down in [(mine, 1, True), (mine, 2, False), (other, 1, True)]:
+            reply = await pad.ask(seq, pen_down=pen_down)
             assert (reply["seq"], reply["text"], reply["pending"]) == (seq, "7", [name])
             assert name not in reply["models"]
+        assert (await reader.read_within(0.01, digit(3)))["text"] == "3"
         release.set()
-        late = mine.receive_json()
-        assert (late["seq"], late["late"], "pending" in late, name in late["models"]) == (
-            2,
-            True,
-            False,
-            True,
-        )
+        return await mine.next_message()
+
+    late = with_reader(test)
+    assert (late["seq"], late["late"], "pending" in late, name in late["models"]) == (2, True, False, True)
 
 
 def test_a_late_answer_about_older_ink_is_dropped_and_a_program_gets_every_model(slow_model):
-    client, name, release = slow_model
-    with client.websocket_connect("/live") as socket:
-        for seq, pen_down in [(1, False), (2, True)]:
-            ask(socket, seq, 1, pen_down=pen_down)
-            assert socket.receive_json()["seq"] == seq
+    name, release = slow_model
+
+    async def test(_):
+        pad = Pad()
+        assert (await pad.ask(1, pen_down=False))["seq"] == 1
+        assert (await pad.ask(2, pen_down=True))["seq"] == 2
         release.set()
-        ask(socket, 3, 4)
-        reply = socket.receive_json()
-        assert (reply["seq"], name in reply["models"], "pending" in reply) == (3, True, False)
+        return await pad.ask(3)
+
+    reply = with_reader(test)
+    assert (reply["seq"], name in reply["models"], "pending" in reply) == (3, True, False)
 
 
 def test_a_burst_gets_a_reply_each_in_order_and_the_newest_is_read(server):
-    from websockets.sync.client import connect
-
     with connect(server.socket_url) as socket:
         for seq in range(40):
             socket.send(json.dumps({"seq": seq, "strokes": DIGITS[seq % 10], "pen_down": True}))

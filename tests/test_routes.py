@@ -121,8 +121,10 @@ def test_guessing_at_the_key_is_slowed(own_server):
     assert (statuses[0], statuses.count(429) > 0) == (403, True)
 
 
-def test_only_the_presenter_may_upload(server):
-    assert "presenter" in httpx.put(f"{server.url}/_stcore/upload_file/a/b").json()["error"]
+@pytest.mark.parametrize("path", ["_stcore/upload_file/a/b", "_stcore/renamed/a/b", "api/renamed"])
+@pytest.mark.parametrize("method", ["PUT", "POST", "DELETE"])
+def test_only_the_presenter_may_upload_whatever_streamlit_calls_its_route(server, method, path):
+    assert "presenter" in httpx.request(method, f"{server.url}/{path}").json()["error"]
 
 
 def test_the_join_link_is_one_that_a_phone_can_use(monkeypatch):

@@ -43,12 +43,20 @@ def main(context: click.Context) -> None:
     metavar="NAME",
     help="A further name to answer to, such as a proxy's.",
 )
-def serve(port: int | None, no_browser: bool, share: bool, hosts: tuple[str, ...]) -> None:
+@click.option(
+    "--embed-from",
+    multiple=True,
+    metavar="ORIGIN",
+    help="A site that may show /pad in a frame, such as https://slides.example.",
+)
+def serve(
+    port: int | None, no_browser: bool, share: bool, hosts: tuple[str, ...], embed_from: tuple[str, ...]
+) -> None:
     """Run the app."""
     gc.disable()  # starting leaves little to collect; the server switches it on again once warm
     from digitlab.web.server.startup import launch
 
-    launch(port, open_browser=not no_browser, share=share, hosts=hosts)
+    launch(port, open_browser=not no_browser, share=share, hosts=hosts, embed_from=embed_from)
 
 
 for command in (

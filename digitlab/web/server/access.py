@@ -37,7 +37,7 @@ class Tickets:
         if offered in self._unused:
             self._unused.remove(offered)
             return True
-        return _is_key(offered)
+        return is_key(offered)
 
 
 def key() -> str:
@@ -46,16 +46,25 @@ def key() -> str:
 
 def cookie_name() -> str:
     """Cookies ignore ports, so two labs on one machine need different names."""
+    return f"{old_cookie_name()}_presenter"
+
+
+def old_cookie_name() -> str:
+    """Version 0.1's cookie, which went to every app on the host."""
     return "digitlab_" + hashlib.sha256(key().encode()).hexdigest()[:8]
 
 
 def holds_key(cookies: Mapping[str, str]) -> bool:
-    return _is_key(cookies.get(cookie_name(), ""))
+    return is_key(cookies.get(cookie_name(), ""))
 
 
 def is_presenter() -> bool:
     """Streamlit runs no callback for a widget that it did not draw, so this guards the server too."""
     return holds_key(st.context.cookies)
+
+
+def base_path() -> str:
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
 def is_shared() -> bool:
@@ -87,7 +96,7 @@ def network_addresses() -> list[str]:
     return [str(address) for _, address in found if not address.is_loopback]
 
 
-def _is_key(offered: str) -> bool:
+def is_key(offered: str) -> bool:
     return secrets.compare_digest(offered.encode(errors="replace"), key().encode())
 
 

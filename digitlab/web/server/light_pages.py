@@ -6,13 +6,13 @@ from urllib.parse import quote
 
 import streamlit as st
 from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue
 from digitlab.web.markup.board import board_html, rows_html
-from digitlab.web.markup.browser import BROWSER, PAD_STYLES, browser_text, module_urls
+from digitlab.web.markup.browser import PAD_STYLES, browser_text, module_urls
 from digitlab.web.markup.pad import pad_html
 from digitlab.web.server.services import services
 
@@ -23,7 +23,6 @@ def routes(base: str) -> list[Route]:
     return [
         Route(f"{base}/join", join),
         Route(f"{base}/pad", pad),
-        Route(f"{base}/browser/{{version}}/{{name:path}}", script),
     ]
 
 
@@ -39,13 +38,6 @@ def pad(request: Request) -> Response:
     board = board_html(rows_html(catalogue().on_board))
     body = _header("pad") + f'<main class="dl-columns">{pad_html("draw")}{board}</main>'
     return light_page(request, LINKS["pad"], body, "pad-page.js", "board.css")
-
-
-def script(request: Request) -> Response:
-    path = BROWSER / request.path_params["name"]
-    if path not in BROWSER.rglob("*.js"):
-        return Response(status_code=404)
-    return FileResponse(path, media_type="text/javascript")
 
 
 def light_page(request: Request, title: str, body: str, module: str, *style_sheets: str) -> Response:

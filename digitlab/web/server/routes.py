@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.websockets import WebSocket
 
 from digitlab.data.handwriting import generate
@@ -14,13 +13,10 @@ from digitlab.ink.limits import MAX_PICTURE_BYTES
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import MAX_DRAWING_BYTES, parse_drawing
 from digitlab.models.catalogue import catalogue
-from digitlab.web.server import access
 from digitlab.web.server.json_routes import TooFastError, check_rate, json_route, read_body
 from digitlab.web.server.reader import sample_from
 from digitlab.web.server.services import services
 from digitlab.web.server.sockets import Message, Reply, answer_messages
-
-COOKIE_SECONDS = 365 * 24 * 3600
 
 
 @json_route
@@ -70,23 +66,6 @@ async def example(request: Request) -> Any:
     check_rate(request, "reading")
     random = np.random.default_rng()
     return generate.example(int(random.integers(10)), random)
-
-
-async def sign_in(request: Request) -> Response:
-    """Trade the key in the link for a cookie, and leave at once so that it is not in the address bar."""
-    if not services().rates.allow(request, "sign-in"):
-        return PlainTextResponse("Too many attempts. Wait a moment.", 429)
-    offered = request.query_params.get("key", "")
-    if not services().tickets.admits(offered) and not access.holds_key(request.cookies):
-        return PlainTextResponse(
-            "This link is not valid. The terminal that runs DigitLab shows the right one.", 403
-        )
-    response = RedirectResponse("../", 303, {"cache-control": "no-store"})
-    secure = request.url.scheme == "https"
-    response.set_cookie(
-        access.cookie_name(), access.key(), COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure
-    )
-    return response
 
 
 async def _decode(request: Request, body: bytes, with_preview: bool) -> tuple[Sample, dict[str, Any]]:

@@ -9,6 +9,7 @@ from functools import cache
 
 from digitlab.training.jobs.queue import JobQueue
 from digitlab.web.server.access import Tickets
+from digitlab.web.server.assets import Assets
 from digitlab.web.server.classroom import Classroom
 from digitlab.web.server.collection_outputs import CollectionOutputs
 from digitlab.web.server.priority import Priority
@@ -26,6 +27,7 @@ class Services:
         self.priority = Priority()
         self.reader = Reader(self.priority)
         self.results = Results(self.priority)
+        self.assets = Assets()
         self.jobs = JobQueue()
         self.classroom = Classroom()
         self.collection_outputs = CollectionOutputs(self.priority, self.results)

@@ -20,18 +20,27 @@ from threadpoolctl import threadpool_limits
 from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue
 from digitlab.places import ROOT, home
-from digitlab.web.server import access, contributions, light_pages, network_routes, pad_routes
+from digitlab.web.server import (
+    access,
+    contributions,
+    embedding,
+    light_pages,
+    network_routes,
+    pad_routes,
+    sign_in,
+    static,
+)
 from digitlab.web.server import routes as api
 from digitlab.web.server.guard import Guard
 from digitlab.web.server.priority import SWITCH_SECONDS
 from digitlab.web.server.services import services
 
 OPEN_BROWSER = "DIGITLAB_OPEN_BROWSER"
-MIDDLEWARE = [Middleware(Guard)]
 
 
 def routes() -> list[BaseRoute]:
-    base = f"{_base_path()}/api"
+    base = f"{access.base_path()}/api"
+    pages = ["", *(script.stem for script in (ROOT / "pages").glob("*.py"))]
     return [
         WebSocketRoute(f"{base}/live", api.live),
         Route(f"{base}/predict", api.predict, methods=["POST"]),
@@ -41,13 +50,19 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/prompt", contributions.prompt, methods=["POST"]),
         Route(f"{base}/drawings", contributions.contribute, methods=["POST"]),
         Route(f"{base}/take-back", contributions.take_back, methods=["POST"]),
-        Route(f"{base}/sign-in", api.sign_in),
         Route(f"{base}/board", pad_routes.board),
         Route(f"{base}/linked-digit", pad_routes.linked_digit),
         Route(f"{base}/sheet", pad_routes.sheet, methods=["POST"]),
         *network_routes.routes(base),
-        *light_pages.routes(_base_path()),
+        *light_pages.routes(access.base_path()),
+        Route(f"{base}/sign-in", sign_in.sign_in),
+        Route(f"{access.base_path()}/signed-in", sign_in.signed_in),
+        *(Route(f"{access.base_path()}/{page}", static.streamlit_page) for page in pages),
     ]
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(Guard, routes()), Middleware(static.StaticFiles, access.base_path())]
 
 
 @asynccontextmanager
@@ -58,11 +73,15 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     sys.setswitchinterval(SWITCH_SECONDS)
     threading.Thread(target=_warm_up, daemon=True).start()
     async with services().running():
+        static.warm_up()
         _announce()
         yield
 
 
-def launch(port: int | None, open_browser: bool, share: bool, hosts: tuple[str, ...]) -> None:
+def launch(
+    port: int | None, open_browser: bool, share: bool, hosts: tuple[str, ...], embed_from: tuple[str, ...]
+) -> None:
+    origins = [*embedding.embedding_origins(), *map(embedding.checked_origin, embed_from)]
     try:
         access.key()
     except OSError as error:
@@ -70,6 +89,7 @@ def launch(port: int | None, open_browser: bool, share: bool, hosts: tuple[str, 
             f"cannot write to {home()}: {error.strerror}; set DIGITLAB_HOME to another folder"
         ) from None
     os.environ[access.HOSTS_VARIABLE] = ",".join({*access.named_hosts(), *hosts})
+    os.environ[embedding.ORIGINS_VARIABLE] = ",".join(origins)
     os.environ[OPEN_BROWSER] = "yes" if open_browser else ""
     flags = [
         f"--server.address={'0.0.0.0' if share else '127.0.0.1'}",
@@ -79,7 +99,7 @@ def launch(port: int | None, open_browser: bool, share: bool, hosts: tuple[str, 
 
 
 def address(host: str) -> str:
-    return f"http://{host}:{st.get_option('server.port')}{_base_path()}"
+    return f"http://{host}:{st.get_option('server.port')}{access.base_path()}"
 
 
 def _warm_up() -> None:
@@ -94,15 +114,11 @@ def _warm_up() -> None:
         gc.enable()
 
 
-def _base_path() -> str:
-    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-
-
 def _announce() -> None:
-    sign_in = f"{address('localhost')}/api/sign-in?key="
-    lines = [f"DigitLab is at {address('localhost')}", f"Sign in as the presenter: {sign_in}{access.key()}"]
+    link = f"{address('localhost')}/api/sign-in?key="
+    lines = [f"DigitLab is at {address('localhost')}", f"Sign in as the presenter: {link}{access.key()}"]
     if access.is_shared():
         lines += [f"The class joins at {address(host)}/join" for host in access.network_addresses()[:1]]
     print("", *lines, "", sep="\n  ", flush=True)
     if os.environ.get(OPEN_BROWSER):
-        threading.Timer(0.1, webbrowser.open, [sign_in + services().tickets.issue()]).start()
+        threading.Timer(0.1, webbrowser.open, [link + services().tickets.issue()]).start()

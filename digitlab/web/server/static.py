@@ -1,0 +1,83 @@
+"""Streamlit's files, the canvas's and ours, compressed and cacheable. Streamlit sends its own as they are."""
+
+import importlib.util
+import re
+from functools import cache
+from pathlib import Path
+
+import streamlit
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from digitlab.web.markup.browser import BROWSER, browser_text, version
+from digitlab.web.server import sign_in
+from digitlab.web.server.assets import Asset
+from digitlab.web.server.services import services
+
+STREAMLIT = Path(streamlit.__file__).with_name("static")
+CANVAS_PREFIX = "_stcore/bidi-components/streamlit-drawable-canvas.streamlit_drawable_canvas/"
+OUR_FILE = re.compile(r"browser/(?P<version>[^/]+)/(?P<name>.+)")
+
+
+class StaticFiles:
+    """Middleware, since Streamlit allows no route under its own prefixes."""
+
+    def __init__(self, app: ASGIApp, base: str) -> None:
+        self.app, self.base = app, base
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_fetch = scope["type"] == "http" and scope["method"] in ("GET", "HEAD")
+        path, immutable = _find(scope["path"].removeprefix(f"{self.base}/")) if is_fetch else (None, False)
+        if path is None:
+            await self.app(scope, receive, send)
+            return
+        asset = await services().assets.load(path)
+        response = await asset.response(Request(scope), immutable)
+        await response(scope, receive, send)
+
+
+async def streamlit_page(request: Request) -> Response:
+    response = await _page().response(request, immutable=False)
+    sign_in.replace_old_cookie(request, response)
+    return response
+
+
+def warm_up() -> None:
+    """Start on the script that every first visit waits for."""
+    for name in re.findall(r'src="\./(static/[^"]+)"', _streamlit_html()):
+        services().assets.load(STREAMLIT / name)
+
+
+def _find(address: str) -> tuple[Path | None, bool]:
+    """The file at an address, and whether that address will always give the same content."""
+    if address.startswith("static/"):
+        return _files_in(STREAMLIT).get(address), True
+    if address.startswith(CANVAS_PREFIX):  # only its script has a hash in its name
+        return _files_in(_canvas_folder()).get(address.removeprefix(CANVAS_PREFIX)), address.endswith(".js")
+    if ours := OUR_FILE.fullmatch(address):  # a tab left open across an upgrade asks for an older version
+        return _files_in(BROWSER).get(ours["name"]), ours["version"] == version()
+    return None, False
+
+
+@cache
+def _files_in(folder: Path) -> dict[str, Path]:
+    """Addresses are looked up here and never made into paths, so none can lead out of the folder."""
+    return {path.relative_to(folder).as_posix(): path for path in folder.rglob("*.*") if path.is_file()}
+
+
+@cache
+def _canvas_folder() -> Path:
+    package = importlib.util.find_spec("streamlit_drawable_canvas")  # importing it needs a running app
+    return Path(str(package and package.origin)).with_name("frontend") / "build"
+
+
+def _streamlit_html() -> str:
+    return (STREAMLIT / "index.html").read_text("utf-8")
+
+
+@cache
+def _page() -> Asset:
+    """Streamlit's one HTML page, with our title, and our script for older browsers ahead of its own."""
+    ours = f"<title>DigitLab</title><script>{browser_text('older-browsers.js')}</script>"
+    return Asset.of(_streamlit_html().replace("<title>Streamlit</title>", ours).encode(), ".html")
