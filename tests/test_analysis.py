@@ -11,7 +11,8 @@ from sklearn.calibration import calibration_curve
 
 from digitlab import load_model
 from digitlab.analysis import curves, inside, maps, metrics, regions, trees, weights
-from digitlab.analysis.occlusion import PATCH, nearest_rows, occlusion_map
+from digitlab.analysis.nearest import block_means, nearest_rows
+from digitlab.analysis.occlusion import PATCH, occlusion_map
 from digitlab.data.shipped import average_digit, common_test_set, shipped
 from digitlab.data.views import TEST_SETS, data_view
 from digitlab.ink.distort import DISTORTIONS
@@ -154,9 +155,21 @@ def test_a_units_top_digit_excites_it_most():
     )
 
 
-def test_a_training_digit_is_its_own_nearest():
-    images = shipped(28, "train").images
-    assert nearest_rows(images, images[777], 3)[0] == 777
+@pytest.mark.parametrize("side", [28, 8])
+def test_the_nearest_training_digits_are_those_that_a_full_search_finds(side):
+    images = shipped(side, "train").images[:5000]
+    odd = [np.zeros_like(images[0]), np.full_like(images[0], images.max()), images[777]]
+    for picture in [*shipped(side, "test").images[:5], *odd]:
+        distances = ((images.astype(int) - picture) ** 2).sum(axis=(1, 2))
+        rows = nearest_rows(images, block_means(images), picture, 10)
+        assert distances[rows] == pytest.approx(np.sort(distances)[:10], rel=1e-5)
+
+
+def test_a_coarse_occlusion_map_is_the_fine_one_at_the_centre_of_each_patch():
+    arguments = load_model("cnn"), shipped(28, "test").images[18], average_digit(28), 3, 9
+    fine, coarse = occlusion_map(*arguments), occlusion_map(*arguments, coarse=True)
+    assert np.allclose(coarse[::3, ::3], fine[::3, ::3], atol=1e-3)
+    assert np.corrcoef(coarse.ravel(), fine.ravel())[0, 1] > 0.6
 
 
 def test_a_few_huge_weights_do_not_set_the_colour_scale():

@@ -8,7 +8,7 @@ import numpy as np
 from digitlab.arrays import Grey
 from digitlab.models.model import Model
 
-BATCH = 8
+LARGEST_BATCH = 64
 MEASURED_SECONDS = 0.01
 
 
@@ -18,11 +18,12 @@ def milliseconds_per_digit(model: Model, picture: Grey) -> float:
 
 
 def cpu_milliseconds(model: Model) -> float:
-    """A digit in a small batch, by this thread's CPU time, which a busy machine does not inflate."""
-    pictures = np.zeros((BATCH, model.side, model.side), np.uint8)
-    model.outputs(pictures[:1])  # the first call may set things up
-    started, batches = time.thread_time(), 0
+    """A digit in a batch, by this thread's CPU time, which a busy machine does not inflate."""
+    blank = np.zeros((1, model.side, model.side), np.uint8)
+    model.outputs(blank)  # the first call may set things up
+    started, pictures = time.thread_time(), 0
     while (spent := time.thread_time() - started) < MEASURED_SECONDS:
-        model.outputs(pictures)
-        batches += 1
-    return 1000 * spent / (batches * BATCH)
+        batch = min(pictures + 1, LARGEST_BATCH)  # doubles, so that a slow model is soon done with
+        model.outputs(blank.repeat(batch, axis=0))
+        pictures += batch
+    return 1000 * spent / pictures

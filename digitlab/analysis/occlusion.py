@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from digitlab.arrays import Array, Grey, Images
@@ -21,20 +20,29 @@ def logit_margin(model: Model, images: Images, this: int, that: int) -> Array:
     return outputs[:, this] - outputs[:, that]
 
 
-def occlusion_map(model: Model, picture: Grey, average: Grey, this: int, that: int) -> Array:
+def occlusion_map(
+    model: Model, picture: Grey, average: Grey, this: int, that: int, coarse: bool = False
+) -> Array:
     """Cover each patch with the average digit, and see how much of the logit margin is lost.
 
     Covering with the average, and not with blank paper, lets a gap count as evidence too.
+    There is a patch round every pixel or, if `coarse`, only as many as lie side by side.
     """
-    side = model.side
-    near = np.abs(np.arange(side)[:, None] - np.arange(side)) <= PATCH[side] // 2  # (centre, pixel)
-    patches = (near[:, None, :, None] & near[None, :, None, :]).reshape(-1, side, side)
-    covered = np.where(patches, average, picture)  # (side², side, side)
-    changed = (covered != picture).any(axis=(1, 2))
-    margins = logit_margin(model, np.concatenate((picture[None], covered[changed])), this, that)
-    lost = np.zeros(side * side)
-    lost[changed] = margins[0] - margins[1:]
-    return lost.reshape(side, side)
+    side, reach = model.side, PATCH[model.side] // 2
+    centres = np.arange(0, side, PATCH[side] if coarse else 1)
+    distances = np.abs(centres[:, None] - np.arange(side))  # (centre, pixel), along one axis
+    near = distances <= reach
+    differs = near.astype(np.float32) @ (picture != average) @ near.T > 0  # other patches change nothing
+    rows, columns = np.nonzero(differs)
+    covered = np.where(
+        near[rows, :, None] & near[columns, None, :], average, picture
+    )  # (patches, side, side)
+
+    margins = logit_margin(model, np.concatenate((picture[None], covered)), this, that)
+    lost = np.zeros(differs.shape)
+    lost[rows, columns] = margins[0] - margins[1:]
+    nearest_centre = distances.argmin(axis=0)
+    return lost[np.ix_(nearest_centre, nearest_centre)]
 
 
 def runner_up(models: Sequence[Model], sample: Sample, digit: int) -> int:
@@ -42,12 +50,3 @@ def runner_up(models: Sequence[Model], sample: Sample, digit: int) -> int:
     scores = np.sum([model.scores(sample.input(model.side))[0] for model in models], axis=0)
     scores[digit] = -np.inf
     return int(scores.argmax())
-
-
-def nearest_rows(images: Images, picture: Grey, how_many: int) -> Array:
-    """Rows of `images`, by the distance between their pixels and these."""
-    wanted = picture.astype(np.uint8).reshape(1, -1)
-    _, rows = cv2.batchDistance(
-        wanted, images.reshape(len(images), -1), cv2.CV_32F, normType=cv2.NORM_L2SQR, K=how_many
-    )
-    return rows[0]

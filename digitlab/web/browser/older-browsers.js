@@ -12,6 +12,26 @@
     });
   }
 
+  // Its copy buttons use the clipboard, which browsers offer only over HTTPS.
+  if (!navigator.clipboard) {
+    const writeText = async (text) => {
+      const supply = (event) => {
+        event.clipboardData.setData("text/plain", text);
+        event.preventDefault();
+        event.stopImmediatePropagation();
+      };
+      // Safari fires no copy event unless something is selected. Nothing takes the focus, so dialogs allow it.
+      const selection = getSelection();
+      selection.selectAllChildren(document.body);
+      addEventListener("copy", supply, true);
+      const copied = document.execCommand("copy");
+      removeEventListener("copy", supply, true);
+      selection.removeAllRanges();
+      if (!copied) throw new Error("The browser refused to copy.");
+    };
+    Object.defineProperty(navigator, "clipboard", { configurable: true, value: { writeText } });
+  }
+
   // It also needs the regular expressions' v flag, from Safari 17, which nothing can supply.
   if (!("unicodeSets" in RegExp.prototype)) {
     document.addEventListener("DOMContentLoaded", () => {

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import psutil
 import streamlit as st
@@ -18,7 +19,13 @@ from digitlab.places import home
 
 HOSTS_VARIABLE = "DIGITLAB_HOSTS"
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
-VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale")
+# Windows' Hyper-V and WSL adapters are named "vEthernet (…)".
+VIRTUAL_NAMES = (
+    *("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox"),
+    *("tun", "utun", "tailscale", "wg", "zt", "zerotier"),
+)
+# Windows often calls VirtualBox's adapter plain "Ethernet 2", but its hardware address gives it away.
+VIRTUALBOX_HOST_MAC = "0a:00:27"
 
 
 class Tickets:
@@ -87,13 +94,20 @@ def network_addresses() -> list[str]:
     """This machine's IPv4 addresses, the likeliest for a classroom first. Nothing is contacted."""
     up = {name for name, status in psutil.net_if_stats().items() if status.isup}
     found = [
-        (name.lower().startswith(VIRTUAL_INTERFACES), ipaddress.ip_address(address.address))
+        (_is_virtual(name, addresses), ipaddress.ip_address(address.address))
         for name, addresses in psutil.net_if_addrs().items()
         for address in addresses
         if name in up and address.family == socket.AF_INET
     ]
     found.sort(key=lambda item: (item[1].is_link_local, item[0], not item[1].is_private))
     return [str(address) for _, address in found if not address.is_loopback]
+
+
+def _is_virtual(name: str, addresses: list[Any]) -> bool:
+    hardware = [each.address.lower().replace("-", ":") for each in addresses if each.family == psutil.AF_LINK]
+    return name.lower().startswith(VIRTUAL_NAMES) or any(
+        mac.startswith(VIRTUALBOX_HOST_MAC) for mac in hardware
+    )
 
 
 def is_key(offered: str) -> bool:

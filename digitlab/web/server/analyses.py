@@ -1,14 +1,20 @@
 """The analyses that pages show of a model on the lab's own data, each computed once for everybody."""
 
-from digitlab.analysis import adversarial, costs, inside, maps
+import hashlib
+from collections.abc import Sequence
+
+from digitlab.analysis import adversarial, costs, inside, maps, nearest
 from digitlab.analysis.evaluation import Evaluation
+from digitlab.analysis.occlusion import occlusion_map
 from digitlab.analysis.robustness import accuracy_under_distortion, distorted
 from digitlab.arrays import Array
-from digitlab.data.shipped import common_test_set, shipped
+from digitlab.data.shipped import average_digit, common_test_set, shipped
 from digitlab.data.views import BUILT_IN, TEST_SETS, DataView
+from digitlab.ink.sample import Sample
 from digitlab.models import store
 from digitlab.models.catalogue import load_model
 from digitlab.models.model import Model
+from digitlab.models.network import LINEAR
 from digitlab.web.server.services import services
 from digitlab.web.server.standings import may_have_learned
 
@@ -17,6 +23,8 @@ ATTACKED_PICTURES = 200
 STAND_INS = {28: "mlp", 8: "mlp-8x8"}  # attacked in the place of a model that has no gradients
 MAP_PICTURES = 500
 SEARCHED_PICTURES = 2000  # for a unit's top activations
+# A model whose occlusion map would take longer gets a coarse one: beside the others, and shown alone.
+OCCLUSION_MILLISECONDS, OCCLUSION_MILLISECONDS_ALONE = 25, 1000
 
 
 def evaluate(model: Model, view: DataView) -> Evaluation:
@@ -91,3 +99,33 @@ def hidden_map(model: Model) -> Array:
         return {"places": maps.tsne(maps.last_hidden_layer(model, images))}
 
     return services().results.get(("hidden_map", model), compute, on_disk=True)["places"]
+
+
+def occlusion_maps(models: Sequence[Model], sample: Sample, this: int, that: int) -> list[Array]:
+    results = services().results
+    allowed = OCCLUSION_MILLISECONDS_ALONE if len(models) == 1 else OCCLUSION_MILLISECONDS
+
+    def one_map(model: Model) -> Array:
+        services().priority.give_way()
+        each_picture = results.get(("cpu_milliseconds", model), lambda: costs.cpu_milliseconds(model))
+        coarse = model.family is not LINEAR and each_picture * model.side**2 > allowed
+        return occlusion_map(model, sample.input(model.side), average_digit(model.side), this, that, coarse)
+
+    key = "occlusion", this, that, _digest(sample), *models
+    return results.get(key, lambda: [one_map(model) for model in models])
+
+
+def nearest_training_digits(sample: Sample, side: int, how_many: int) -> Array:
+    """Rows of the training set, nearest first."""
+    results = services().results
+
+    def compute() -> Array:
+        images = shipped(side, "train").images
+        means = results.get(("block_means", side), lambda: nearest.block_means(images))
+        return nearest.nearest_rows(images, means, sample.input(side), how_many)
+
+    return results.get(("nearest", side, how_many, _digest(sample)), compute)
+
+
+def _digest(sample: Sample) -> bytes:
+    return hashlib.sha256(b"".join(sample.input(side).tobytes() for side in TEST_SETS)).digest()

@@ -46,7 +46,8 @@ class Guard:
 
     def _objection(self, connection: HTTPConnection) -> str | None:
         host, origin = connection.headers.get("host", ""), connection.headers.get("origin")
-        if not access.is_our_host(_name_in(f"//{host}")):  # another site's name, pointed at this machine
+        name, (reached_address, _) = _name_in(f"//{host}"), connection.scope["server"]
+        if name != reached_address and not access.is_our_host(name):  # another site's name, pointed here
             return "this host name is not DigitLab's; if it is yours, start it with --host-name NAME"
         same_origin = origin is None or origin.lower().partition("://")[2] == host.lower()
         if not same_origin and _name_in(origin or "") not in access.named_hosts():

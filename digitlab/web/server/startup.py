@@ -32,6 +32,7 @@ from digitlab.web.server import (
 )
 from digitlab.web.server import routes as api
 from digitlab.web.server.guard import Guard
+from digitlab.web.server.nagle import send_without_delay
 from digitlab.web.server.priority import SWITCH_SECONDS
 from digitlab.web.server.services import services
 
@@ -71,6 +72,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     threadpool_limits(1)
     cv2.setNumThreads(1)
     sys.setswitchinterval(SWITCH_SECONDS)
+    send_without_delay(st.get_option("server.port"))
     threading.Thread(target=_warm_up, daemon=True).start()
     async with services().running():
         static.warm_up()

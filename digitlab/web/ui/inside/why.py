@@ -2,16 +2,17 @@
 
 import streamlit as st
 
-from digitlab.analysis.occlusion import nearest_rows, occlusion_map, runner_up
-from digitlab.arrays import FULL_INK
-from digitlab.data.shipped import average_digit
+from digitlab.analysis.occlusion import runner_up
+from digitlab.arrays import FULL_INK, Array
 from digitlab.data.views import TRAINING_SETS, data_view
 from digitlab.models.model import Model
 from digitlab.web.markup.pictures import Tile, marked_ink_url, signed_legend, tiles_html
+from digitlab.web.server import analyses
 from digitlab.web.ui import gallery, look, url
 from digitlab.web.ui.inside.subject import Subject
 
 MOST_MODELS = 24
+NEAREST = 10
 
 
 def show(subject: Subject, models: list[Model]) -> None:
@@ -24,25 +25,30 @@ def show(subject: Subject, models: list[Model]) -> None:
         "Cover one small patch at a time with the average digit, "
         "and see which way the model then leans. A gap can be evidence too."
     )
-    tiles = []
-    for model in [model for model in models if chosen in ("all", model.id)][:MOST_MODELS]:
-        picture = subject.sample.input(model.side)
-        found = occlusion_map(model, picture, average_digit(model.side), this, that)
-        shown = marked_ink_url(found, abs(found).max(), picture / FULL_INK[model.side])
-        tiles.append(
-            Tile(
-                shown,
-                f"Evidence for {this} against {that}",
-                f"{model.name}\nsays {model.predict(picture)[0]}",
-            )
-        )
-    st.html(tiles_html(tiles, 140 if len(tiles) > 1 else 300))
-    for column, (side, key) in zip(st.columns(2, gap="medium"), TRAINING_SETS.items(), strict=True):
+    asked = [model for model in models if chosen in ("all", model.id)]
+    shown = asked[:MOST_MODELS]
+    maps = analyses.occlusion_maps(shown, subject.sample, this, that)
+    alt = f"Evidence for {this} against {that}"
+    tiles = [_tile(model, subject, found, alt) for model, found in zip(shown, maps, strict=True)]
+    st.html(tiles_html(tiles, 112 if len(tiles) > 1 else 300))
+    if len(asked) > 1:
+        left_out = f", or to see one of the {len(asked) - len(shown)} not shown" if asked != shown else ""
+        st.caption(f"The slowest models get coarse maps here. Choose one model for a closer look{left_out}.")
+
+    for column, side in zip(st.columns(2, gap="medium"), TRAINING_SETS, strict=True):
         with column:
-            pictures = data_view(key)
-            st.html(look.title(f"Nearest in the {pictures.name}"))
-            captions = {
-                row: str(pictures.labels[row])
-                for row in nearest_rows(pictures.images(side), subject.sample.input(side), 10)
-            }
-            gallery.digits(pictures, captions, key, captions.__getitem__, 48, 10)
+            _nearest(subject, side)
+
+
+def _tile(model: Model, subject: Subject, occlusion: Array, alt: str) -> Tile:
+    picture = subject.sample.input(model.side)
+    shown = marked_ink_url(occlusion, abs(occlusion).max(), picture / FULL_INK[model.side])
+    unmoved = "" if occlusion.any() else "; no one patch sways it"
+    return Tile(shown, alt, f"{model.name}\nsays {model.predict(picture)[0]}{unmoved}")
+
+
+def _nearest(subject: Subject, side: int) -> None:
+    rows = analyses.nearest_training_digits(subject.sample, side, NEAREST)
+    pictures = data_view(TRAINING_SETS[side])
+    st.html(look.title(f"Nearest in the {pictures.name}"))
+    gallery.digits(pictures, rows, pictures.key, lambda row: str(pictures.labels[row]), 48, NEAREST)
