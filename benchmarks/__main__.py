@@ -10,6 +10,7 @@ for name in (
     "training",
     "fooling",
     "load",
+    "room",
     *(["accuracy"] if sys.argv[1:] else []),
 ):
     print(f"\n## {name}", flush=True)

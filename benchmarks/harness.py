@@ -28,6 +28,15 @@ BASELINES = Path(__file__).with_name("baselines")
 DIGITLAB = (sys.executable, "-m", "digitlab")
 SERVE = (*DIGITLAB, "serve", "--no-browser", "--port")
 PAD_READY = '[data-testid="pad"][data-ready="true"]'
+# Takes away what Safari 17.0 lacks.
+SAFARI_17 = """
+const iterator = Object.getPrototypeOf(Object.getPrototypeOf([].keys()));
+for (const name of Object.getOwnPropertyNames(iterator)) delete iterator[name];
+for (const name of ["union", "intersection", "difference", "isSubsetOf"]) delete Set.prototype[name];
+delete window.Iterator; delete window.requestIdleCallback; delete Promise.withResolvers; delete Promise.try;
+delete Object.groupBy; delete Map.groupBy; delete URL.parse; delete AbortSignal.any;
+delete Element.prototype.checkVisibility;
+"""
 
 Drawing = Sequence[Sequence[Sequence[float]]]
 

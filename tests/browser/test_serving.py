@@ -13,20 +13,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import PAD_READY, SERVE, draw_with_mouse, free_port, serving, wait_for_port
+from benchmarks.harness import PAD_READY, SAFARI_17, SERVE, draw_with_mouse, free_port, serving, wait_for_port
 from digitlab.places import ROOT
 from tests.browser.conftest import reading_after, visit
 from tests.drawings import DIGITS
 
-# What Safari 17.0 lacks.
-SAFARI_17 = """
-const iterator = Object.getPrototypeOf(Object.getPrototypeOf([].keys()));
-for (const name of Object.getOwnPropertyNames(iterator)) delete iterator[name];
-for (const name of ["union", "intersection", "difference", "isSubsetOf"]) delete Set.prototype[name];
-delete window.Iterator; delete window.requestIdleCallback; delete Promise.withResolvers; delete Promise.try;
-delete Object.groupBy; delete Map.groupBy; delete URL.parse; delete AbortSignal.any;
-delete Element.prototype.checkVisibility;
-"""
 TRANSFERRED = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
 
 
