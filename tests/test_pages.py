@@ -25,7 +25,7 @@ def run_page(path):
     look.show_page(types.SimpleNamespace(title="Page", run=lambda: runpy.run_path(path)))
 
 
-def visit(page, **query):
+def visit(page, /, **query):
     app = AppTest.from_function(run_page, args=(str(ROOT / "pages" / f"{page}.py"),), default_timeout=60)
     app.query_params.update(query)
     app.run()
