@@ -33,3 +33,22 @@ def number(text, step=115):
         for n, digit in enumerate(text)
         for stroke in DIGITS[int(digit)]
     ]
+
+
+MARKS = {".": [[[0, 166], [2, 168]]], "-": [[[0, 102], [70, 100]]], "?": HOUSE}
+
+
+def written(text, gap=30, space=150):
+    """Rows of digits, points and minus signs, with a house for each `?`."""
+    strokes = []
+    for row, line in enumerate(text.split("\n")):
+        edge = 56
+        for character in line:
+            if character == " ":
+                edge += space
+                continue
+            glyph = MARKS.get(character) or DIGITS[int(character)]
+            across = np.concatenate(glyph)[:, 0]
+            strokes += [np.add(stroke, (edge - across.min(), row * 200)).tolist() for stroke in glyph]
+            edge += np.ptp(across) + gap
+    return strokes

@@ -10,7 +10,6 @@ from digitlab.errors import TooLargeError
 from digitlab.ink.cut import halvings
 from digitlab.ink.distort import DISTORTIONS, smudge
 from digitlab.ink.normalise import normalise
-from digitlab.ink.split import best_split, candidate_parts
 from digitlab.ink.strokes import MAX_POINTS, bounds, check_strokes, parse_drawing, without_specks
 from tests.drawings import DIGITS
 
@@ -83,15 +82,6 @@ def test_too_many_points_are_refused():
     assert check_strokes([[[0, 0]] * MAX_POINTS])
     with pytest.raises(TooLargeError, match="20,000"):
         check_strokes([[[0, 0]] * (MAX_POINTS + 1)])
-
-
-@given(drawings)
-def test_a_split_uses_every_stroke_once(drawing):
-    strokes = check_strokes(drawing)
-    parts = candidate_parts(strokes)
-    chosen = best_split(parts, [0] * len(parts))[1]
-    used = [id(stroke) for n in chosen for stroke in parts[n].strokes]
-    assert sorted(used) == (sorted(map(id, strokes)) if parts else [])
 
 
 @pytest.mark.parametrize("name", DISTORTIONS)

@@ -13,6 +13,8 @@ from digitlab.ink.sample import Sample
 from digitlab.reading.readings import ModelSet, Reading, choose_models, read_stream
 from digitlab.spreadsheet import csv_text
 
+ROW_SEPARATOR = " / "  # so that a sheet, too, takes one line
+
 model_option = click.option(
     "--model", "ids", multiple=True, metavar="ID", help="Ask only this model; may be repeated. Default: all."
 )
@@ -69,9 +71,8 @@ def _line(form: str | None, number: int, sample: Sample, reading: Reading, model
         for model_id, digit in digits.items()
         if single and str(digit) != reading["text"]
     ]
-    return f"{source}: {reading['text'] or reading['reason']}" + (
-        f"  ({', '.join(others)})\n" if others else "\n"
-    )
+    answer = (reading["text"] or reading["reason"]).replace("\n", ROW_SEPARATOR)
+    return f"{source}: {answer}" + (f"  ({', '.join(others)})\n" if others else "\n")
 
 
 @click.command()

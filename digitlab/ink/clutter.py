@@ -1,84 +1,76 @@
-"""What else is in a photo of handwriting: the desk, a border, and the paper's ruling."""
+"""What else is in a photo of handwriting: the desk, and a border."""
 
 import cv2
 import numpy as np
 
 from digitlab.arrays import Array, Grey
-from digitlab.ink.masks import Blobs
+from digitlab.ink.masks import Blobs, square
 
-FAINTEST_INK = 14  # of 255; below this a picture is blank
+SMALLEST_SCENE = 100  # pixels; a smaller picture has no room for a desk
+CORNER_TOLERANCE = 0.015  # as a share of the sheet's outline
+SHEET_CORNERS = range(4, 9)  # the picture's edge may cut some off
+NARROWEST_SHEET = 0.25  # as a share of the picture
+BLANK_SHARE = 0.8  # of a sheet, at least
+LEAST_SHEET = 0.6  # of the picture, if it runs off several sides
+OTHER_TINT, DEEPEST_SHADOW = 0.15, 0.25
+MARGIN = square(9)
+BORDER_SHARE = 0.6  # of one side of the picture
 
 
-def without_desk(pixels: Array, small: Array) -> Array:
-    """If a written sheet lies on something dark, paint everything round it in the sheet's colour."""
-    _, bright = cv2.threshold(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), 0, 255, cv2.THRESH_OTSU)
-    outlines, _ = cv2.findContours(bright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    if not outlines or min(bright.shape) < 100:
-        return pixels
-    outline = max(outlines, key=cv2.contourArea)
-    corners = cv2.approxPolyDP(outline, 0.015 * cv2.arcLength(outline, True), True)
-    left, top, width, height = cv2.boundingRect(outline)
-    edges_touched = (
-        (left == 0) + (top == 0) + (left + width == bright.shape[1]) + (top + height == bright.shape[0])
-    )
-    # A chalk 1 is a bright oblong too, and the lit side of a shadow reaches the picture's edges.
-    if not (4 <= len(corners) <= 6 and cv2.isContourConvex(corners)) or edges_touched > 1:
-        return pixels
-    if min(cv2.minAreaRect(outline)[1]) < 0.25 * min(bright.shape):
-        return pixels
-    sheet = cv2.erode(cv2.fillPoly(np.zeros_like(bright), [corners], (255,)), np.ones((9, 9), np.uint8))
-    if bright[sheet > 0].mean() < 0.8 * 255:  # a fat chalk 0
-        return pixels
+def without_desk(pixels: Array, small: Array) -> tuple[Array, Array]:
+    """If a sheet lies on something dark, paint all round it in its colour, in a picture and a small copy."""
+    sheet = _find_sheet(small)
+    if sheet is None:
+        return pixels, small
     colour = np.median(small[sheet > 0], axis=0).astype(np.uint8)
-    inside = cv2.resize(sheet, pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-    return np.where(inside[..., None] > 0, pixels, colour)
+
+    def painted(picture: Array) -> Array:
+        inside = cv2.resize(sheet, picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        return cv2.copyTo(picture, inside, np.full_like(picture, colour))
+
+    return painted(pixels), painted(small)
 
 
-def border_of(mask: Grey) -> Grey:
+def _find_sheet(small: Array) -> Grey | None:
+    grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
+    _, bright = cv2.threshold(grey, 0, 255, cv2.THRESH_OTSU)
+    outlines, _ = cv2.findContours(bright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if not outlines or min(grey.shape) < SMALLEST_SCENE:
+        return None
+    outline = max(outlines, key=cv2.contourArea)
+    corners = cv2.approxPolyDP(outline, CORNER_TOLERANCE * cv2.arcLength(outline, True), True)
+    left, top, width, height = cv2.boundingRect(outline)
+    edges_touched = (left == 0) + (top == 0) + (left + width == grey.shape[1]) + (top + height == len(grey))
+    if len(corners) not in SHEET_CORNERS or not cv2.isContourConvex(corners):
+        return None
+    if min(cv2.minAreaRect(outline)[1]) < NARROWEST_SHEET * min(grey.shape):  # a chalk 1
+        return None
+    sheet = cv2.fillPoly(np.zeros_like(bright), [cv2.convexHull(outline)], (255,))
+    if cv2.mean(bright, sheet)[0] < BLANK_SHARE * 255:  # a fat chalk 0
+        return None
+    # The lit side of a shadow reaches the picture's edges too, but the dark side may hold writing.
+    if edges_touched > 1 and not _is_on_something_else(small, sheet):
+        return None
+    return cv2.erode(sheet, MARGIN)
+
+
+def _is_on_something_else(small: Array, sheet: Grey) -> bool:
+    """Paper in shadow keeps much of its colour, and some of its light."""
+    around = cv2.erode(~sheet, square(3))
+    if not around.any() or sheet.mean() < LEAST_SHEET * 255:
+        return False
+    inside, outside = (np.array(cv2.mean(small, mask)[:3]) + 1 for mask in (sheet, around))
+    tint = np.abs(outside / outside.sum() - inside / inside.sum()).sum()
+    return bool(tint > OTHER_TINT or outside.sum() < DEEPEST_SHADOW * inside.sum())
+
+
+def border_of(mask: Grey) -> Grey | None:
     """Blobs that run along a whole side of the picture, with a margin round them."""
     sides = np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1]
-    filled = [side for side in sides if mask[side].mean() > 0.6 * 255]
+    filled = [side for side in sides if mask[side].mean() > BORDER_SHARE * 255]
     if not filled:
-        return np.zeros_like(mask)
+        return None
     places, blobs = np.zeros(mask.shape, bool), Blobs(mask)
     for side in filled:
         places[side] = True
-    return cv2.dilate(blobs.mask_of(blobs.under(places)), np.ones((9, 9), np.uint8))
-
-
-def ruling(contrast: Grey) -> Grey:
-    """The lines of ruled or squared paper: thin, straight, side by side, and right across."""
-    return cv2.max(_lines_across(contrast), cv2.transpose(_lines_across(cv2.transpose(contrast))))
-
-
-def _lines_across(contrast: Grey) -> Grey:
-    height, width = contrast.shape
-    nothing = np.zeros_like(contrast)
-    if min(height, width) < 48:
-        return nothing
-    # Few columns are needed to follow a line, but all rows are needed to see it.
-    narrow = cv2.resize(contrast, (24, min(height, 500)), interpolation=cv2.INTER_AREA)
-    narrow = cv2.dilate(narrow, np.ones((3, 1), np.uint8))
-    drops = np.arange(-24, 25) * 0.006 * width * len(narrow) / height  # rows from edge to edge
-    tilts = np.array([_sheared(narrow, drop) for drop in drops.tolist()], np.float32)
-    profiles = np.sort(tilts)[..., 3]  # (tilts, rows): how dark a row is nearly all the way across
-    best = int(np.square(profiles).sum(axis=1).argmax())
-    profile = profiles[best].astype(np.int16) - int(np.median(profiles[best]))
-    lined = profile > max(FAINTEST_INK, profile.max() // 3)
-    lines = np.count_nonzero(lined[1:] & ~lined[:-1]) + lined[0]
-    if lines < 2 or lined.sum() / lines > 0.03 * len(narrow) + 3:
-        return nothing
-    level = cv2.dilate((profile * lined).astype(np.uint8)[:, None], np.ones((3, 1), np.uint8))
-    flat = cv2.resize(level, (width, height), interpolation=cv2.INTER_NEAREST)
-    ruled = _sheared(flat, -drops[best] * height / len(narrow))
-    # Keep ink where it crosses a line: it goes on above and below, and the line does not.
-    upright = np.ones((2 * int(lined.sum() / lines * height / len(narrow)) + 1, 1), np.uint8)
-    thin = cv2.morphologyEx(contrast, cv2.MORPH_TOPHAT, upright)
-    stronger = contrast > 1.6 * ruled.astype(np.float32)
-    return np.where(stronger, 0, thin).astype(np.uint8)
-
-
-def _sheared(image: Grey, drop: float) -> Grey:
-    height, width = image.shape
-    shear = np.array([[1, 0, 0], [drop / width, 1, -drop / 2]])
-    return cv2.warpAffine(image, shear, (width, height), flags=cv2.INTER_NEAREST)
+    return cv2.dilate(blobs.mask_of(blobs.under(places)), MARGIN)

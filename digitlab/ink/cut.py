@@ -1,4 +1,4 @@
-"""Where two digits that touch might be cut apart. Geometry proposes; a model judges each half."""
+"""Where two digits that touch might be cut apart. Geometry proposes; a model scores each half."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from digitlab.arrays import Array, Strokes
-from digitlab.ink.strokes import bounds
+from digitlab.ink.strokes import bounds, distances_along, resampled
 
 WIDEST_PAIR = 3.0  # as a multiple of its height
 SHORTEST_HALF = 0.6  # as a share of that height
@@ -23,10 +23,10 @@ def halvings(strokes: Strokes, narrowest: float) -> Iterator[tuple[Strokes, Stro
     if not narrowest * box.height < box.width < WIDEST_PAIR * box.height or len(strokes) > MOST_STROKES:
         return
     spacing = box.height / POINTS_A_HEIGHT
-    distances = [np.r_[0, np.hypot(*np.diff(stroke, axis=0).T).cumsum()] for stroke in strokes]
-    if sum(along[-1] / spacing for along in distances) > MOST_POINTS:
+    counts = [int(distances_along(stroke)[-1] / spacing) + 2 for stroke in strokes]
+    if sum(counts) > MOST_POINTS:
         return
-    dotted = [_evenly(stroke, along, spacing) for stroke, along in zip(strokes, distances, strict=True)]
+    dotted = list(map(resampled, strokes, counts))  # points close together, so that it can break anywhere
     for place, slant in product(PLACES, SLANTS):
         on_cut = box.left + place * box.width, box.centre[1]
         beyond = [(stroke - on_cut) @ (1, slant) / box.height for stroke in dotted]
@@ -34,12 +34,6 @@ def halvings(strokes: Strokes, narrowest: float) -> Iterator[tuple[Strokes, Stro
         right = _kept(dotted, [each > -SHARED for each in beyond])
         if all(half and bounds(half).height > SHORTEST_HALF * box.height for half in (left, right)):
             yield left, right
-
-
-def _evenly(stroke: Array, along: Array, spacing: float) -> Array:
-    """The same path with its points close together, so that it can be broken anywhere."""
-    stops = np.r_[np.arange(0, along[-1], spacing), along[-1]]
-    return np.column_stack([np.interp(stops, along, axis) for axis in stroke.T])
 
 
 def _kept(strokes: Strokes, masks: list[Array]) -> Strokes:

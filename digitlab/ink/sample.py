@@ -7,7 +7,7 @@ import numpy as np
 
 from digitlab.arrays import Grey, Strokes
 from digitlab.ink.normalise import normalise
-from digitlab.ink.strokes import bounds, without_specks
+from digitlab.ink.strokes import without_specks
 from digitlab.ink.trace import trace_grid
 
 
@@ -33,14 +33,6 @@ class Sample:
     def pen_strokes(self) -> int:
         """How often the pen came down. A picture tells nothing of that."""
         return 0 if self.traced or self.grid is not None else len(self.strokes)
-
-    @property
-    def is_dots(self) -> bool:
-        """Only taps of the pen. A model would take them for the scraps of some digit."""
-        if self.grid is not None:
-            return False
-        tiny = 0.02 * bounds(self.strokes).size
-        return all(bounds([stroke]).size <= tiny for stroke in self.strokes)
 
     def input(self, side: int) -> Grey:
         """What a model of this side gets. A row of that side reaches it unchanged."""

@@ -1,104 +1,150 @@
-"""Where a row of digits might be cut. Geometry proposes; a model judges each part."""
+"""Where a row of writing might be split. Geometry proposes parts, and a model scores each as a digit.
 
-import math
+Scores are log probabilities, and lengths are in digit heights.
+"""
+
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from digitlab.arrays import Strokes
-from digitlab.ink.strokes import Box, bounds
+from digitlab.arrays import Array, Strokes
+from digitlab.ink.marks import Neighbours, dash_score, point_score
+from digitlab.ink.rows import TALL, Row
+from digitlab.ink.strokes import Box, gaps_between, resampled, union
 
-MAX_PIECES = 60
-MOST_PIECES_IN_A_DIGIT = 5
-SHORTEST_DIGIT = 0.42  # as a share of the tallest piece
-WIDEST_DIGIT = 2.2  # as a multiple of its height
-DEEPEST_OVERLAP = 0.22  # between neighbours, as a share of their height
-CUT_COST = 1.0  # in units of log probability, for parts that just touch
-GAP_WEIGHT = 10.0
+SPECK, SPECK_DISTANCE = 0.16, 0.12  # ink this small and this far from other ink is stray, or a point
+WORST_POINT = -2.0
+ISOLATION_DISTANCES, ISOLATION_SCORES = (0.04, 0.14), (-4.0, 1.5)
+BAR_REACH = 0.3  # a long bar belongs to whatever is this near its left end
+BANDS = 16  # a row is sliced into these, so that a gap can follow a slant or an overhang
+POINTS_A_STROKE = 48
+DEEPEST_OVERLAP, WIDEST_GAP = 0.3, 0.5  # beyond these, a split is impossible or no more certain
+GAP_WEIGHT, SPLIT_COST = 10.0, 1.0  # strokes that just touch are more often one digit than two
+BOX_SHARE = 0.4  # of a gap is measured between boxes, and the rest between the ink itself
+WORD_GAP = 0.6  # a sign with this much room before it begins a new number
+MOST_PIECES = 5  # in one part
+LOOKAROUND = 6  # strokes on each side, in which to find a mark's neighbours
+SHORTEST_DIGIT, SHORT_DIGIT, SHORT_PENALTY = 0.28, 0.65, 8.0
+WIDEST_DIGIT, WIDEST_PART = 2.6, 1.7  # as a multiple of its own height, and of several pieces in the row's
 
 
-class Part(NamedTuple):
-    """Pieces start to end - 1, taken as one digit."""
+class Candidate(NamedTuple):
+    """A run of neighbouring strokes, and how well its size and place suit each thing that it might be."""
 
     start: int
     end: int
-    strokes: Strokes
+    strokes: list[int]
     box: Box
-    prior: float  # log plausibility of its shape, and of the cut to its left
+    split: float  # the score of the split to its left
+    as_digit: float
+    as_point: float
+    as_dash: float
+    begins_number: bool
 
 
-def candidate_parts(strokes: Strokes) -> list[Part]:
-    """Every run of neighbouring strokes that has a place in some split into two or more digits."""
-    if len(strokes) < 2:
-        return []
-    pieces = _pieces(strokes)
-    if not 2 <= len(pieces) <= MAX_PIECES:
-        return []
-    boxes = [bounds(piece) for piece in pieces]
-    tallest = max(box.height for box in boxes)
-    if not tallest:
-        return []
-    parts = []
-    for start in range(len(pieces)):
-        cut = _cut_prior(boxes, start, tallest) if start else 0.0
-        for end in range(start + 1, min(start + MOST_PIECES_IN_A_DIGIT, len(pieces)) + 1):
-            box = _union(boxes[start:end])
-            fits = box.height >= SHORTEST_DIGIT * tallest and box.width <= WIDEST_DIGIT * box.height
-            if fits and cut > -math.inf and end - start < len(pieces):
-                short = 12 * min(0, box.height / tallest - 0.7)
-                joined = [stroke for piece in pieces[start:end] for stroke in piece]
-                parts.append(Part(start, end, joined, box, cut + short))
-    return _on_some_path(parts, len(pieces))
+def split_row(strokes: Strokes, boxes: Array, row: Row) -> tuple[list[Candidate], list[int]]:
+    """The row's candidate parts from left to right, and the stray specks that are in none of them."""
+    left, _, right, _ = boxes.T
+    order = sorted(row.strokes, key=lambda n: min((left[n] + right[n]) / 2, left[n] + BAR_REACH * row.height))
+    strays = [order[place] for place in _strays(boxes[order], row.height)]
+    order = [n for n in order if n not in strays]
+    if not order:
+        return [], strays
+    edges = [Box(*box) for box in boxes[order].tolist()]
+    points = np.array([resampled(strokes[n], POINTS_A_STROKE) for n in order])  # (strokes, points, 2)
+    gaps = _gaps(points, boxes[order]) / row.height
+    splits = {n: split_score(gap) for n, gap in enumerate(gaps.tolist(), 1) if gap > -DEEPEST_OVERLAP}
+    stops = [0, *splits, len(order)]
+    candidates = []
+    for first, start in enumerate(stops[:-1]):
+        for end in stops[first + 1 : first + 1 + MOST_PIECES]:
+            box = union(edges[start:end])
+            if end > stops[first + 1] and box.width > WIDEST_PART * max(row.height, box.height):
+                break
+            beside = _neighbours(edges, start, end, row.height)
+            as_point = point_score(box, beside)
+            if as_point > WORST_POINT:
+                as_point += _isolation(points, start, end, row.height)
+            scores = _digit_score(box, row.height), as_point, dash_score(box, beside), not beside.before
+            candidates.append(Candidate(start, end, order[start:end], box, splits.get(start, 0), *scores))
+    return candidates, strays
 
 
-def best_split(parts: Sequence[Part], log_probabilities: Sequence[float]) -> tuple[float, list[int]]:
-    """The likeliest way to cover all pieces, as its score and its places in `parts`."""
+def split_score(gap: float) -> float:
+    """A clear gap speaks for a split, and an overlap against it."""
+    return GAP_WEIGHT * min(gap, WIDEST_GAP) - SPLIT_COST
+
+
+def best_split(candidates: Sequence[Candidate], scores: Sequence[float]) -> list[int]:
+    """The places of the candidates that cover the row with the best total, by Viterbi's algorithm."""
     best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
-    for n, (part, likelihood) in enumerate(zip(parts, log_probabilities, strict=True)):
-        before, chosen = best[part.start]
-        score = before + part.prior + likelihood
-        if part.end not in best or score > best[part.end][0]:
-            best[part.end] = score, [*chosen, n]
-    return best[max(best)]
+    for n, (candidate, score) in enumerate(zip(candidates, scores, strict=True)):
+        before, chosen = best[candidate.start]
+        total = before + candidate.split + score
+        if candidate.end not in best or total > best[candidate.end][0]:
+            best[candidate.end] = total, [*chosen, n]
+    return best[max(best)][1]
 
 
-def _pieces(strokes: Strokes) -> list[Strokes]:
-    """Strokes from left to right, with those that lie over one another kept together."""
-    pieces: list[tuple[Box, Strokes]] = []
-    boxed = [(bounds([stroke]), [stroke]) for stroke in strokes]
-    for box, piece in sorted(boxed, key=lambda item: item[0].centre[0]):
-        while pieces and _lie_over(pieces[-1][0], box):
-            last_box, last = pieces.pop()
-            box, piece = _union([last_box, box]), last + piece
-        pieces.append((box, piece))
-    return [piece for _, piece in pieces]
+def _digit_score(box: Box, height: float) -> float:
+    if box.height < SHORTEST_DIGIT * height or box.width > WIDEST_DIGIT * box.height:
+        return -np.inf
+    return -SHORT_PENALTY * max(0, SHORT_DIGIT - box.height / height)
 
 
-def _lie_over(a: Box, b: Box) -> bool:
-    overlap = min(a.right, b.right) - max(a.left, b.left)
-    return overlap > 0.5 * min(a.width, b.width) and overlap > 0.12 * max(a.height, b.height)
+def _strays(boxes: Array, height: float) -> list[int]:
+    is_speck = (boxes[:, 2:] - boxes[:, :2]).max(axis=1) < SPECK * height
+    if not is_speck.any():
+        return []
+    distances = np.maximum(*gaps_between(boxes, boxes[~is_speck])).min(axis=1, initial=np.inf)
+    edges = [Box(*box) for box in boxes.tolist()]
+    return [
+        n
+        for n in np.flatnonzero(is_speck & (distances > SPECK_DISTANCE * height)).tolist()
+        if point_score(edges[n], _neighbours(edges, n, n + 1, height)) < WORST_POINT
+    ]
 
 
-def _cut_prior(boxes: list[Box], at: int, height: float) -> float:
-    """A clear gap speaks for a cut, and an overlap against it."""
-    gap = (min(box.left for box in boxes[at:]) - max(box.right for box in boxes[:at])) / height
-    if gap < -DEEPEST_OVERLAP:
-        return -math.inf
-    return GAP_WEIGHT * min(gap, 0.3) - CUT_COST
+def _neighbours(boxes: list[Box], start: int, end: int, height: float) -> Neighbours:
+    before = _nearest_shape(boxes[max(0, start - LOOKAROUND) : start][::-1], height)
+    after = _nearest_shape(boxes[end : end + LOOKAROUND], height)
+    if before and after:
+        room_before, room_after = boxes[start].left - before.right, after.left - boxes[end - 1].right
+        if room_before > max(room_after, 0) + WORD_GAP * height:
+            before = None
+    return Neighbours(before, after, height)
 
 
-def _on_some_path(parts: list[Part], pieces: int) -> list[Part]:
-    reached, finishing = {0}, {pieces}
-    for part in parts:
-        if part.start in reached:
-            reached.add(part.end)
-    for part in reversed(parts):
-        if part.end in finishing:
-            finishing.add(part.start)
-    return [part for part in parts if part.start in reached and part.end in finishing]
+def _nearest_shape(boxes: list[Box], height: float) -> Box | None:
+    """The first tall stroke, with any that lie above or below it, as the two rings of an 8 do."""
+    tall = [box for box in boxes if box.height >= TALL * height]
+    if not tall:
+        return None
+    return union([box for box in tall if tall[0].left <= box.centre[0] <= tall[0].right])
 
 
-def _union(boxes: Sequence[Box]) -> Box:
-    edges = np.array(boxes)
-    return Box(*edges[:, :2].min(axis=0).tolist(), *edges[:, 2:].max(axis=0).tolist())
+def _isolation(points: Array, start: int, end: int, height: float) -> float:
+    """A point stands clear of other ink. A dot on a stroke is where the pen came down."""
+    nearby = np.concatenate((points[:start][-LOOKAROUND:], points[end:][:LOOKAROUND]))
+    offsets = nearby - points[start:end].mean(axis=(0, 1))
+    distance = float(np.linalg.norm(offsets, axis=2).min()) / height
+    return float(np.interp(distance, ISOLATION_DISTANCES, ISOLATION_SCORES))
+
+
+def _gaps(points: Array, boxes: Array) -> Array:
+    """The clear distance between each stroke, with all before it, and all that come after."""
+    x, y = points[..., 0], points[..., 1]  # (strokes, points)
+    bands = ((y - y.min()) / (np.ptp(y) or 1) * (BANDS - 1)).round().astype(int)
+    places = np.arange(len(points))[:, None], bands
+    lefts, rights = np.full((len(points), BANDS), np.inf), np.full((len(points), BANDS), -np.inf)
+    np.minimum.at(lefts, places, x)
+    np.maximum.at(rights, places, x)
+    between_boxes = _clearance(boxes[:, 0], boxes[:, 2])
+    between_ink = _clearance(lefts, rights).min(axis=1)
+    between_ink = np.where(np.isfinite(between_ink), between_ink, between_boxes)  # they share no band
+    return BOX_SHARE * between_boxes + (1 - BOX_SHARE) * between_ink
+
+
+def _clearance(lefts: Array, rights: Array) -> Array:
+    return np.minimum.accumulate(lefts[::-1])[::-1][1:] - np.maximum.accumulate(rights)[:-1]

@@ -1,17 +1,19 @@
 """Pen strokes: checking them on the way in, and their geometry."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 
-from digitlab.arrays import Stroke, Strokes
+from digitlab.arrays import Array, Stroke, Strokes
 from digitlab.errors import InputError, TooLargeError
 
 MAX_POINTS = 20_000
 MAX_STROKES = 500
 MAX_COORDINATE = 1e12
 MAX_DRAWING_BYTES = 2_000_000
+TAP_SIZE = 0.08  # as a share of the largest stroke
 SHAPE = '{"strokes": [[[x, y], ...], ...]}'
 
 
@@ -41,6 +43,48 @@ class Box(NamedTuple):
 def bounds(strokes: Strokes) -> Box:
     points = strokes[0] if len(strokes) == 1 else np.concatenate(strokes)
     return Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+
+
+def union(boxes: Sequence[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def boxes_of(strokes: Strokes) -> Array:
+    """Each stroke's left, top, right and bottom: (strokes, 4)."""
+    points, starts = np.concatenate(strokes), np.cumsum([0, *map(len, strokes[:-1])])
+    return np.hstack((np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)))
+
+
+def gaps_between(these: Array, those: Array) -> tuple[Array, Array]:
+    """The clear distance across and down between boxes, each (these, those). An overlap is negative."""
+    gaps = np.maximum(these[:, None, :2], those[:, :2]) - np.minimum(these[:, None, 2:], those[:, 2:])
+    return gaps[..., 0], gaps[..., 1]
+
+
+def form_a_chain(boxes: Array, slack: float) -> bool:
+    """Whether one can get from any box to any other, crossing no gap wider than this."""
+    is_near = np.maximum(*gaps_between(boxes, boxes)) <= slack
+    reached = is_near[0]
+    while not reached.all():
+        further = is_near[reached].any(axis=0)
+        if further.sum() == reached.sum():
+            return False
+        reached = further
+    return True
+
+
+def distances_along(stroke: Stroke) -> Array:
+    """How far the pen has come at each point."""
+    steps = stroke[1:] - stroke[:-1]
+    return np.concatenate(([0], np.hypot(steps[:, 0], steps[:, 1]).cumsum()))
+
+
+def resampled(stroke: Stroke, count: int) -> Stroke:
+    """The same path, as so many evenly spaced points."""
+    along = distances_along(stroke)
+    stops = np.arange(count) * (along[-1] / max(count - 1, 1))
+    return np.array([np.interp(stops, along, axis) for axis in stroke.T]).T
 
 
 def parse_drawing(text: str | bytes) -> dict[str, Any]:
@@ -86,9 +130,9 @@ def without_specks(strokes: Strokes) -> Strokes:
     """Drop stray taps of the pen, which would stretch the crop and shrink the digit."""
     if len(strokes) < 2:
         return strokes
-    boxes = [bounds([stroke]) for stroke in strokes]
-    tiny = 0.08 * max(box.size for box in boxes)
-    body = bounds([s for s, box in zip(strokes, boxes, strict=True) if box.size >= tiny])
+    boxes = [Box(*box) for box in boxes_of(strokes).tolist()]
+    tiny = TAP_SIZE * max(box.size for box in boxes)
+    body = union([box for box in boxes if box.size >= tiny])
     return [
         stroke
         for stroke, box in zip(strokes, boxes, strict=True)
@@ -99,3 +143,9 @@ def without_specks(strokes: Strokes) -> Strokes:
 def _distance_outside(point: tuple[float, float], box: Box) -> float:
     x, y = point
     return max(box.left - x, x - box.right, box.top - y, y - box.bottom, 0)
+
+
+def weighted_median(values: Array, weights: Array) -> float:
+    order = np.argsort(values)
+    running = np.cumsum(weights[order], dtype=float)
+    return float(values[order[np.searchsorted(running, running[-1] / 2)]])

@@ -1,7 +1,7 @@
 """Ink in, every model's answer out. The page, socket, HTTP, CLI and Python all come through here."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -10,14 +10,16 @@ from digitlab.arrays import Array
 from digitlab.data.grids import to_hex
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
-from digitlab.ink.strokes import bounds
 from digitlab.models.catalogue import catalogue, is_shipped, load_model
 from digitlab.models.model import Model, scores_from
-from digitlab.reading.segmentation import Judged, digits_in, judge, outputs_for
+from digitlab.reading.rejection import Prediction, is_rejected, outputs_for, predict
+from digitlab.reading.segmentation import Part, segment
+from digitlab.reading.text import symbol, text_of
 
 Reading = dict[str, Any]
 Item = TypeVar("Item")
 BATCH = 256
+DECIMALS = 3  # of a coordinate
 
 
 class ModelSet(NamedTuple):
@@ -63,33 +65,54 @@ def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 
 
 def _read_inked(samples: list[Sample], model_set: ModelSet, with_inputs: bool) -> list[Reading]:
-    wholes = judge(model_set.primary, samples)
-    numbers = [
-        digits_in(whole, model_set.primary) if model_set.primary.can_refuse else [] for whole in wholes
+    primary = model_set.primary
+    wholes = predict(primary, samples)
+    parts_of = [segment(whole, primary) if primary.can_refuse else [] for whole in wholes]
+    digits_of = [
+        [part.prediction for part in parts if part.kind == "digit" and part.prediction] for parts in parts_of
     ]
-    readings = _read_whole([*wholes, *chain.from_iterable(numbers)], model_set, with_inputs)
-    of_digits = iter(readings[len(wholes) :])
-    for reading, digits in zip(readings, numbers, strict=False):
-        if digits:
-            boxes = [[round(edge, 3) for edge in bounds(each.sample.drawn or [])] for each in digits]
-            reading["digits"] = [next(of_digits) | {"box": box} for box in boxes]
-            reading["text"] = "".join(each["text"] for each in reading["digits"])
-            reading.pop("reason", None)
-    return readings[: len(wholes)]
+    asked = [each for whole, digits in zip(wholes, digits_of, strict=True) for each in (whole, *digits)]
+    answered = iter(_read_as_digits(asked, model_set, with_inputs))
+    readings = []
+    for whole, parts, digits in zip(wholes, parts_of, digits_of, strict=True):
+        reading = next(answered)
+        if parts:
+            reading = _with_parts(reading, parts, list(islice(answered, len(digits))), with_inputs)
+        elif primary.can_refuse and is_rejected(whole):
+            reading |= {"text": None, "reason": "not a digit"}
+        readings.append(reading)
+    return readings
 
 
-def _read_whole(judged: list[Judged], model_set: ModelSet, with_inputs: bool) -> list[Reading]:
+def _with_parts(whole: Reading, parts: list[Part], digits: list[Reading], with_inputs: bool) -> Reading:
+    text = text_of(parts)
+    described = [
+        {"kind": part.kind, "text": symbol(part), "box": _box(part), "row": part.row, "strokes": part.strokes}
+        for part in parts
+    ]
+    if len(text) == 1:  # one digit, and strays
+        return digits[0] | {"parts": described}
+    for digit, part in zip(digits, (part for part in parts if part.kind == "digit"), strict=True):
+        digit["box"] = _box(part)
+        if with_inputs and part.prediction:
+            digit["strokes"] = [stroke.round(DECIMALS).tolist() for stroke in part.prediction.sample.strokes]
+    return whole | {"text": text, "digits": digits, "parts": described}
+
+
+def _box(part: Part) -> list[float]:
+    return [round(edge, DECIMALS) for edge in part.box]
+
+
+def _read_as_digits(predictions: list[Prediction], model_set: ModelSet, with_inputs: bool) -> list[Reading]:
     """Readings that take each sample as one digit. The primary model has seen them already."""
-    samples, verdicts = [each.sample for each in judged], np.array([each.outputs for each in judged])
+    samples, known = [each.sample for each in predictions], np.array([each.outputs for each in predictions])
     answers = {
-        model.id: _answers(model, verdicts if model is model_set.primary else outputs_for(model, samples))
+        model.id: _answers(model, known if model is model_set.primary else outputs_for(model, samples))
         for model in model_set.models
     }
     readings = []
-    for n, digit in enumerate(scores_from(verdicts).argmax(axis=1).tolist()):
+    for n, digit in enumerate(scores_from(known).argmax(axis=1).tolist()):
         reading: Reading = {"text": str(digit)}
-        if model_set.primary.can_refuse and judged[n].is_refused:
-            reading = {"text": None, "reason": "not a digit"}
         reading["models"] = {model_id: each[n] for model_id, each in answers.items()}
         if with_inputs:
             reading["inputs"] = {str(side): to_hex(samples[n].input(side)) for side in (28, 8)}
