@@ -7,6 +7,7 @@ import numpy as np
 from digitlab.arrays import FULL_INK, Array
 from digitlab.data.dataset import DataSet
 from digitlab.data.handwriting.generate import generated
+from digitlab.data.handwriting.poor_copies import poor_copies
 from digitlab.data.shipped import NAMES, shipped
 from digitlab.data.splits import hold_out, validation_count
 from digitlab.ink.normalise import normalise
@@ -15,6 +16,7 @@ from digitlab.models.scaling import Scaling
 from digitlab.training.recipe import Recipe
 
 MOST_REPEATS = 20
+DIGITS_PER_POOR_COPY = 2
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,12 @@ def prepare(recipe: Recipe, own: DataSet | None, scaling: Scaling | None = None)
     if recipe.generated or recipe.non_digits:
         extra = generated(recipe.generated, recipe.non_digits, recipe.side, recipe.seed)
         if recipe.generated:
-            extra += redrawn(shipped(28, "train")[recipe.validation :][: recipe.generated], recipe.side)
+            mnist = shipped(28, "train")[recipe.validation :][: recipe.generated]
+            extra += redrawn(mnist, recipe.side)
+            if recipe.side == 28:  # 8×8 pixels keep too little of a pen or a blur to learn from
+                extra += poor_copies(
+                    mnist, recipe.generated // DIGITS_PER_POOR_COPY, bool(recipe.non_digits), recipe.seed
+                )
         # Real handwriting is scarce, so it comes round more often than the generated kind.
         repeats = min(max(1, 4 * recipe.generated // len(train)), MOST_REPEATS)
         rows = np.r_[np.tile(rows, repeats), len(train) + np.arange(len(extra))]

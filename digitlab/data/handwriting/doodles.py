@@ -11,8 +11,14 @@ def doodle(random: Random) -> Strokes:
     """A body with details on it, which is how most quick sketches are made."""
     size = random.uniform(22, 60, 2)
     body = SHAPES[random.integers(len(SHAPES))](random) * size
-    strokes = [body]
-    for _ in range(random.integers(2, 6)):
+    strokes = [body, *details(body, int(random.integers(2, 6)), random)]
+    return [stroke + (30, 50) for stroke in strokes]
+
+
+def details(body: Stroke, count: int, random: Random) -> Strokes:
+    """Lines and small shapes on a body that lies round (0, 0)."""
+    strokes = []
+    for _ in range(count):
         anchor = body[random.integers(len(body))]
         luck = random.random()
         if luck < 0.3:  # a leg, ray or handle
@@ -23,7 +29,20 @@ def doodle(random: Random) -> Strokes:
         else:  # a part inside or on the edge: an eye, a window, a wheel
             part = SHAPES[random.integers(len(SHAPES))](random) * random.uniform(6, 32, 2)
             strokes.append(part + anchor * random.choice((0.3, 0.5, 1.0, 1.4)))
-    return [stroke + (30, 50) for stroke in strokes]
+    return strokes
+
+
+def tool(random: Random) -> Strokes:
+    """A head on a handle with two edges, as of a spoon, a tree, a broom or a lamp."""
+    size = random.uniform(12, 40, 2)
+    head = (_ring, _rectangle, _blob, _spiky)[random.integers(4)](random) * size
+    half_width, end = random.uniform(3, 9), size[1] + random.uniform(30, 80)
+    edge = np.array([[half_width, 0.9 * size[1]], [half_width * random.uniform(0.8, 1.6), end]])
+    handle = spline((True,) * 4) @ np.vstack((edge, edge[::-1] * (-1, 1)))
+    strokes = [head, handle, *details(head, int(random.integers(3)), random)]
+    turn = random.choice((0, np.pi, random.uniform(0, 2 * np.pi)))
+    rotation = np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
+    return [(stroke - (0, end / 3)) @ rotation + (30, 50) for stroke in strokes]
 
 
 def silhouette(random: Random) -> Strokes:
@@ -100,7 +119,7 @@ def _spiky(random: Random) -> Stroke:
 
 
 def _flat(random: Random) -> Stroke:
-    return SHAPES[random.integers(len(SHAPES))](random) * (1, random.uniform(0.15, 0.5))
+    return SHAPES[random.integers(len(SHAPES))](random) * (1, random.uniform(0.15, 0.42))
 
 
 def _polar(angles: Stroke, radii: Stroke) -> Stroke:

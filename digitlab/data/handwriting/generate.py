@@ -1,14 +1,16 @@
 """Generated drawings, one at a time or as a data set."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from digitlab.arrays import NOT_A_DIGIT, Random, Strokes
 from digitlab.data.dataset import DataSet
-from digitlab.data.handwriting.doodles import doodle, scribble, silhouette
+from digitlab.data.handwriting.doodles import details, doodle, scribble, silhouette, tool
 from digitlab.data.handwriting.pen import in_a_hand, write
-from digitlab.data.handwriting.styles import OTHER_SIGNS, STYLES
+from digitlab.data.handwriting.signs import OTHER_SIGNS
+from digitlab.data.handwriting.styles import STYLES
 from digitlab.ink.normalise import normalise
 from digitlab.ink.strokes import bounds, without_specks
 
@@ -33,22 +35,17 @@ def number(values: list[int], random: Random, gaps: tuple[float, float] = (12, 3
     strokes: Strokes = []
     edge = 0.0
     for value in values:
-        size = random.uniform(0.9, 1.1)
+        size = random.uniform(0.8, 1.1)
         glyph = [stroke * size for stroke in without_specks(digit(value, random))]
         box = bounds(glyph)
-        strokes += [stroke + (edge - box.left, 0) for stroke in glyph]
+        strokes += [stroke + (edge - box.left, 50 - 50 * size) for stroke in glyph]
         edge += box.width + random.uniform(*gaps)
     return strokes
 
 
 def not_a_digit(random: Random) -> Strokes:
-    luck = random.random()
-    if luck < 0.28:
-        return _any_of(OTHER_SIGNS, random)
-    if luck < 0.5:  # so that the model can say "that is two digits, not one"
-        return number(random.integers(10, size=random.choice((2, 2, 2, 3))).tolist(), random, (0, 35))
-    sketch = doodle if luck < 0.72 else silhouette if luck < 0.91 else scribble
-    return in_a_hand(sketch(random), random)
+    makers = list(NON_DIGIT_SHARES)
+    return makers[random.choice(len(makers), p=list(NON_DIGIT_SHARES.values()))](random)
 
 
 def generated(digits: int, others: int, side: int, seed: int) -> DataSet:
@@ -65,3 +62,45 @@ def generated(digits: int, others: int, side: int, seed: int) -> DataSet:
 def _any_of(paths: dict[str, str], random: Random) -> Strokes:
     path = list(paths.values())[random.integers(len(paths))]
     return in_a_hand(write(path, random), random)
+
+
+def _sign(random: Random) -> Strokes:
+    return _any_of(OTHER_SIGNS, random)
+
+
+def _digits_in_a_row(random: Random) -> Strokes:
+    """So that the model can say "that is two digits, not one"."""
+    return number(random.integers(10, size=random.choice((2, 2, 2, 2, 3))).tolist(), random, (-4, 35))
+
+
+def _digits_in_a_column(random: Random) -> Strokes:
+    upper, lower = (number([int(random.integers(10))], random) for _ in range(2))
+    drop = bounds(upper).bottom - bounds(lower).top + random.uniform(22, 70)
+    return upper + [stroke + (random.normal(0, 8), drop) for stroke in lower]
+
+
+def _negative_digit(random: Random) -> Strokes:
+    return write("-110:-60,35:75 -40:-20,40:70", random) + number([int(random.integers(10))], random)
+
+
+def _decorated_digit(random: Random) -> Strokes:
+    """Many a sketch has a digit's shape somewhere in it."""
+    strokes = [stroke - (30, 50) for stroke in digit(int(random.integers(10)), random)]
+    return strokes + details(np.concatenate(strokes), int(random.integers(3, 6)), random)
+
+
+def _by_hand(sketch: Callable[[Random], Strokes]) -> Callable[[Random], Strokes]:
+    return lambda random: in_a_hand(sketch(random), random)
+
+
+NON_DIGIT_SHARES = {
+    _sign: 0.26,
+    _digits_in_a_row: 0.2,
+    _digits_in_a_column: 0.02,
+    _negative_digit: 0.03,
+    _decorated_digit: 0.04,
+    _by_hand(doodle): 0.18,
+    _by_hand(silhouette): 0.15,
+    _by_hand(tool): 0.05,
+    _by_hand(scribble): 0.07,
+}
