@@ -4,25 +4,19 @@ from contextlib import suppress
 
 import pytest
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from benchmarks.harness import CHROMIUM, LAPTOP, PAD_READY, QUIET, on_pad, serving, settle
+from benchmarks.harness import CHROMIUM, LAPTOP, PAD_READY, chromium, on_pad, serving, settle
 from digitlab.data import collections
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
-def playwright():
-    with sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="package")
-def browser(playwright):
+def browser():
     if CHROMIUM is None:
         pytest.skip("no Chromium on PATH; install it to run the browser tests")
-    with playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET) as launched:
+    with chromium() as launched:
         yield launched
 
 

@@ -181,3 +181,12 @@ def test_the_board_shows_what_python_reads(page, server):
         for key in expected
         for a, b in zip(shown[key]["scores"], expected[key]["scores"], strict=True)
     )
+
+
+def test_on_a_narrow_screen_the_menu_closes_after_a_tap(new_page, server):
+    page = new_page(PHONE)
+    visit(page, server.url)
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.get_by_role("link", name="Class").tap()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+    expect(page.get_by_role("button", name="Send")).to_be_in_viewport()

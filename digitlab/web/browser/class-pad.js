@@ -24,7 +24,7 @@ export class ClassPad extends Pad {
   async start() {
     const first = this.settings.prompt ?? (await this.fetchPrompt());
     if (this.signal.aborted) return;
-    const unsent = recall(UNSENT) ?? { digit: first.digit, key: randomKey(), drawing: EMPTY };
+    const unsent = recall(UNSENT) ?? { digit: first.digit, drawing: EMPTY };
     this.collection.showPaused(first.paused);
     this.ask(unsent);
     this.acceptInk();
@@ -43,8 +43,7 @@ export class ClassPad extends Pad {
     }
   }
 
-  // The key lasts until a send is acknowledged, so after a lost reply even a redrawn digit makes one row.
-  ask({ digit, key, drawing }) {
+  ask({ digit, key = null, drawing }) {
     Object.assign(this, { digit, key });
     const [article, large] = this.root.querySelector(".dl-ask").childNodes;
     article.textContent = digit === 8 ? "Draw an " : "Draw a ";
@@ -64,6 +63,9 @@ export class ClassPad extends Pad {
       if (this.status.textContent) return; // a double click must not wipe what the first one had to say
       throw new Error("draw something first");
     }
+    // The key lasts until a send is acknowledged, so after a lost reply even a redrawn digit makes one row.
+    this.key ??= randomKey();
+    this.save();
     const message = { key: this.key, strokes, label: this.digit };
     this.setSending(true);
     const reply = await this.collection
@@ -76,9 +78,8 @@ export class ClassPad extends Pad {
   moveOn(sent, nextDigit) {
     const finished = this.canvas.beforeStroke ?? this.canvas.drawing;
     const unsent = { ...finished, strokes: finished.strokes.filter((stroke) => !sent.includes(stroke)) };
-    if (isEmpty(unsent) && !this.canvas.isPenDown)
-      this.ask({ digit: nextDigit, key: randomKey(), drawing: EMPTY });
-    else this.ask({ digit: this.digit, key: randomKey(), drawing: unsent });
+    const isClear = isEmpty(unsent) && !this.canvas.isPenDown;
+    this.ask(isClear ? { digit: nextDigit, drawing: EMPTY } : { digit: this.digit, drawing: unsent });
   }
 
   setSending(isSending) {

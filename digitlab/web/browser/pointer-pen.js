@@ -40,7 +40,11 @@ export class PointerPen {
   constructor(canvas, signal) {
     this.canvas = canvas;
     const { element } = canvas;
-    element.addEventListener("pointerdown", (event) => this.press(event), { signal });
+    const pressOnCanvas = (event) => {
+      if (event.isTrusted) element.setPointerCapture(event.pointerId); // the box that it began in may go
+      this.press(event);
+    };
+    element.addEventListener("pointerdown", pressOnCanvas, { signal });
     // Or iOS would magnify and select on a second touch.
     element.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false, signal });
     const listen = (type, handler) => document.addEventListener(type, handler, { capture: true, signal });

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from digitlab.web.markup.browser import BROWSER, browser_text, version
+from digitlab.web.markup.browser import BROWSER, browser_text, browser_url, version
 from digitlab.web.server import sign_in
 from digitlab.web.server.assets import Asset
 from digitlab.web.server.services import services
@@ -78,6 +78,7 @@ def _streamlit_html() -> str:
 
 @cache
 def _page() -> Asset:
-    """Streamlit's one HTML page, with our title, and our script for older browsers ahead of its own."""
+    """Streamlit's one HTML page, with our title, and our scripts ahead of its own."""
     ours = f"<title>DigitLab</title><script>{browser_text('older-browsers.js')}</script>"
+    ours += f'<script type="module" src="{browser_url("menu.js")}"></script>'
     return Asset.of(_streamlit_html().replace("<title>Streamlit</title>", ours).encode(), ".html")
