@@ -5,14 +5,8 @@ from playwright.sync_api import expect
 from benchmarks.harness import PHONE, draw_with_mouse
 from tests.browser.conftest import draw_with_finger, reading_after, visit
 from tests.browser.pads import answer, expect_text, open_pad, press, strokes_shown
-from tests.drawings import HOUSE, number
+from tests.drawings import HOUSE, number, written
 from tests.test_pictures import inked, saved
-
-MINUS = [[[10, 100], [50, 101]]]
-
-
-def moved(strokes, right=0, down=0):
-    return [[[x + right, y + down] for x, y in stroke] for stroke in strokes]
 
 
 def kinds(page):
@@ -55,8 +49,7 @@ def test_inside_follows_the_chosen_digit(page, server):
 
 
 def test_a_photo_of_a_sheet_has_boxes_and_downloads(page, server):
-    sheet = [*MINUS, *moved(number("42"), 30), *moved(number("7"), 520), *moved(number("35"), 30, 230)]
-    photo = saved(inked(sheet, size=(1500, 950)))
+    photo = saved(inked(written("-42 7\n35"), size=(1400, 850)))
     open_pad(page, f"{server.url}/pad")
     page.set_input_files("[type=file]", {"name": "sheet.png", "mimeType": "", "buffer": photo})
     expect(page.get_by_role("button", name="Download as CSV")).to_be_visible()

@@ -141,3 +141,13 @@ def test_behind_a_proxy_no_other_app_is_sent_the_key(page, server, proxy, how):
     expect(page.get_by_text("Review drawings")).to_be_visible()
     for other_app in ("", "grades", "laboratory"):
         assert server.key not in page.goto(f"{proxy}/{other_app}").text()
+
+
+def test_the_light_pages_work_behind_a_proxy(page, proxy):
+    page.goto(f"{proxy}/lab/join")
+    page.wait_for_selector(PAD_READY)
+    page.get_by_role("link", name="Try the models").click()
+    with page.expect_websocket(lambda socket: socket.url.endswith("/lab/api/live")):
+        page.reload()
+    draw_with_mouse(page, DIGITS[7])
+    expect(page.get_by_test_id("answer")).to_have_text("7")

@@ -33,10 +33,7 @@ export class Boxes {
 
   // `view` is described in live-pad.js.
   paint({ reading, chosen, isSettled, isStale, isInkGone }) {
-    const parts =
-      reading.parts ??
-      reading.digits?.map((digit) => ({ ...digit, kind: "digit" })) ??
-      (isSettled ? this.refusal(reading) : []);
+    const parts = reading.parts ?? (isSettled ? this.refusal(reading) : []);
     const digits = parts.filter(({ kind }) => kind === "digit");
     // Buttons are reused, so that they keep the focus and any touch that began on them.
     while (this.element.children.length > parts.length) this.element.lastChild.remove();
