@@ -11,21 +11,22 @@ from benchmarks.harness import header, row
 from digitlab.analysis.adversarial import with_noise
 from digitlab.data.shipped import shipped
 
-EPSILON = 0.2
+EPSILONS = (0.1, 0.2)
 
 
-def measure(model_id: str, count: int) -> None:
+def measure(model_id: str, epsilon: float, count: int) -> None:
     model, random = digitlab.load_model(model_id), np.random.default_rng(2024)
     digits = shipped(model.side, "test").subsample(count)
     targets = (digits.labels + random.integers(1, 10, len(digits))) % 10  # any digit but the right one
     examples, seconds = [], []
     for picture, target in zip(digits.images, targets.tolist(), strict=True):
         started = time.perf_counter()
-        examples.append(digitlab.adversarial_example(picture, model_id, target, EPSILON))
+        examples.append(digitlab.adversarial_example(picture, model_id, target, epsilon))
         seconds.append(time.perf_counter() - started)
-    swayed = model.predict(with_noise(digits.images, EPSILON, random)) != model.predict(digits.images)
+    swayed = model.predict(with_noise(digits.images, epsilon, random)) != model.predict(digits.images)
     row(
         f"`{model_id}`",
+        epsilon,
         f"{(model.predict(np.array(examples)) == targets).mean():.1%}",
         f"{swayed.mean():.1%}",
         f"{1000 * np.median(seconds):.0f}",
@@ -35,12 +36,13 @@ def measure(model_id: str, count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--digits", type=int, default=300)
+    parser.add_argument("--digits", type=int, default=200)
     count = parser.parse_args().digits
-    header("Model", "Says the chosen digit", "Swayed by noise", "Median (ms)", "Slowest (ms)")
+    header("Model", "ε", "Says the chosen digit", "Swayed by noise", "Median (ms)", "Slowest (ms)")
     with threadpool_limits(1):  # as in the server
         for model_id in ("cnn", "mlp"):
-            measure(model_id, count)
+            for epsilon in EPSILONS:
+                measure(model_id, epsilon, count)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,9 @@ import streamlit as st
 from digitlab.web.server import access
 from digitlab.web.server.services import services
 from digitlab.web.ui import look, url
-from digitlab.web.ui.train import form, manage, progress
+from digitlab.web.ui.train import form, learn, manage, progress
 
-look.heading("Train", "Pick a recipe, change anything, and watch it learn. It then answers on every page.")
+look.heading("Train", "Watch a model learn, and change anything.")
 
 
 def beside_jobs(controls: form.Controls) -> None:
@@ -22,10 +22,18 @@ if access.is_presenter():
     url.view(
         {
             "train": ("Train a model", lambda: beside_jobs(form.recipe_form)),
+            "learn": ("Learn step by step", learn.show),
             "import": ("Import", lambda: beside_jobs(form.import_form)),
             "models": ("Manage models", manage.models),
         }
     )
 else:
-    look.locked("Only the presenter can train, import or manage models.")
-    progress.jobs(may_stop=False)
+    if st.query_params.get("view") in ("import", "models"):
+        st.query_params["view"] = "train"
+    url.view(
+        {
+            "learn": ("Your own network", learn.show),
+            "train": ("The presenter's", lambda: progress.jobs(may_stop=False)),
+        }
+    )
+    look.locked("Only the presenter can add models to the board, or manage them.")

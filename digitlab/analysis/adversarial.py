@@ -42,8 +42,8 @@ def away_from(model: Model, images: Images, labels: Array, epsilon: float) -> Im
 
 
 def with_noise(images: Images, epsilon: float, random: Random) -> Images:
-    """As large a change as an attack may make, with each pixel's direction left to chance."""
-    return _moved(images, random.choice(np.array([-1, 1], np.float32), images.shape), images, epsilon)
+    """Each pixel may move as far as in an attack, but chance decides how."""
+    return _moved(images, random.uniform(-1, 1, images.shape).astype(np.float32), images, epsilon)
 
 
 def log_odds_gradient(model: Model, images: Images, digits: Array, digits_only: bool = False) -> Array:

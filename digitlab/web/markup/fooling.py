@@ -1,4 +1,4 @@
-"""An adversarial example as HTML: the sum that makes it, and every model's answer."""
+"""Fool it as HTML: the sum that makes an adversarial example, every model's answer, and the pixel editor."""
 
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -6,8 +6,26 @@ from typing import NamedTuple
 
 from digitlab.arrays import Grey
 from digitlab.models.model import Model
+from digitlab.web.markup.board import board_html
 from digitlab.web.markup.labels import model_label
 from digitlab.web.markup.pictures import ink_url, signed_url
+
+PIXEL_EDITOR = f"""
+<div class="dl-pixel-editor dl-controls">
+  <div class="dl-pixels">
+    <div class="dl-grid" data-testid="pixels" role="application" tabindex="0"
+      aria-label="The 28 by 28 input. Arrows move, and Space paints or erases.">
+      <canvas width="28" height="28"></canvas><i></i>
+    </div>
+    <div class="dl-tools">
+      <button type="button" value="paint" aria-pressed="true">Paint</button>
+      <button type="button" value="erase" aria-pressed="false">Erase</button>
+      <button type="button" value="restore">Restore</button>
+    </div>
+    <p role="status"></p>
+  </div>
+  {board_html()}
+</div>"""
 
 
 class Answer(NamedTuple):

@@ -12,6 +12,7 @@ from digitlab.web.server.access import Tickets
 from digitlab.web.server.assets import Assets
 from digitlab.web.server.classroom import Classroom
 from digitlab.web.server.collection_outputs import CollectionOutputs
+from digitlab.web.server.learning import Learning
 from digitlab.web.server.priority import Priority
 from digitlab.web.server.rates import RateLimits
 from digitlab.web.server.reader import Reader
@@ -29,6 +30,7 @@ class Services:
         self.results = Results(self.priority)
         self.assets = Assets()
         self.jobs = JobQueue()
+        self.learning = Learning()
         self.classroom = Classroom()
         self.collection_outputs = CollectionOutputs(self.priority, self.results)
         self.scorer = Scorer(self.priority, self.results, self.collection_outputs)
@@ -46,6 +48,7 @@ class Services:
         finally:
             reading.cancel()
             self.results.close()
+            self.learning.close()
             self.picture_decoder.shutdown(wait=False, cancel_futures=True)
 
 

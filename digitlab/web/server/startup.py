@@ -24,6 +24,7 @@ from digitlab.web.server import (
     access,
     contributions,
     embedding,
+    learn_socket,
     light_pages,
     network_routes,
     pad_routes,
@@ -44,6 +45,7 @@ def routes() -> list[BaseRoute]:
     pages = ["", *(script.stem for script in (ROOT / "pages").glob("*.py"))]
     return [
         WebSocketRoute(f"{base}/live", api.live),
+        WebSocketRoute(f"{base}/learn", learn_socket.learn),
         Route(f"{base}/predict", api.predict, methods=["POST"]),
         Route(f"{base}/ink", api.ink, methods=["POST"]),
         Route(f"{base}/example", api.example),

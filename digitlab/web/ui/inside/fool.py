@@ -1,22 +1,27 @@
 """Fool it: a faint pattern that turns a right answer into a confident wrong one."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import streamlit as st
 
 from digitlab.analysis import adversarial
 from digitlab.arrays import FULL_INK, Grey
+from digitlab.data.grids import to_hex
 from digitlab.ink.sample import Sample
+from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Model
-from digitlab.web.markup.fooling import Answer, answers_html, equation_html
+from digitlab.web.markup.board import rows_html
+from digitlab.web.markup.browser import browser_text
+from digitlab.web.markup.fooling import PIXEL_EDITOR, Answer, answers_html, equation_html
 from digitlab.web.markup.labels import confidence
 from digitlab.web.server.services import services
 from digitlab.web.ui import look, url
+from digitlab.web.ui.component import module_component
 from digitlab.web.ui.inside.subject import Subject
 
 EPSILONS = {n / 100: f"{n / 100:.2f}" for n in range(0, 31, 2)}
-FIRST_EPSILON = 0.12
+FIRST_EPSILON = 0.1
 
 
 class Attack(NamedTuple):
@@ -28,15 +33,30 @@ class Attack(NamedTuple):
 
 
 def show(subject: Subject, models: list[Model]) -> None:
-    st.html(f"<style>{look.browser_text('fool.css')}</style>")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.html(f"<style>{browser_text('fool.css')}</style>")
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    with controls:
+        way = url.buttons("How", "by", {"pattern": "Pattern", "hand": "Paint pixels"}, show_label=False)
+    if way == "hand":
+        _by_hand(subject, controls)
+    else:
+        _by_pattern(subject, models, controls)
+
+
+def _by_hand(subject: Subject, controls: Any) -> None:
+    with controls:
+        look.say("How few pixels does it take to change a model's mind?")
+    start = {"pixels": to_hex(subject.sample.input(28)), "rows": rows_html(catalogue().on_board)}
+    module_component("pixel_editor", "pixel-editor.js", PIXEL_EDITOR)(key="pixel-editor", data=start)
+
+
+def _by_pattern(subject: Subject, models: list[Model], controls: Any) -> None:
+    with controls:
         model = url.model([each for each in models if adversarial.has_gradients(each)], "Fool")
         picture = subject.sample.input(model.side)
         *_, runner_up, best = np.argsort(model.scores(picture)[0]).tolist()
         target = url.digit("into saying", "target", runner_up, but=best)
-        epsilon = url.slider(
-            "ε, the most that a pixel may change (1 is full ink)", "epsilon", EPSILONS, FIRST_EPSILON
-        )
+        epsilon = url.slider("ε, the most that a pixel may change", "epsilon", EPSILONS, FIRST_EPSILON)
 
     attack = _attack(model, picture, target, epsilon)
     # A model of the other size gets each picture traced and redrawn, as on the board.
@@ -45,18 +65,19 @@ def show(subject: Subject, models: list[Model]) -> None:
         samples = [subject.sample] * len(attack)
     answers = {each: [_answer(each, sample) for sample in samples] for each in models}
 
-    _, fooled, noisy = answers[model]
+    plain, fooled, noisy = answers[model]
     reach = epsilon * FULL_INK[model.side]
     left, right = st.columns(2, gap="medium")
     with left:
         st.html(
-            equation_html(picture, attack.adversarial, reach, "pattern", answers[model][0], fooled)
-            + equation_html(picture, attack.noisy, reach, "random noise", answers[model][0], noisy)
+            equation_html(picture, attack.adversarial, reach, "pattern", plain, fooled)
+            + equation_html(picture, attack.noisy, reach, "random noise", plain, noisy)
         )
         look.say(
             "The pattern follows the model's own gradient: each pixel moves the way that helps "
             f"{target} most. Orange adds ink and blue takes it away, magnified here."
             + ("" if fooled.digit == target else f" It does not say {target} yet, so raise ε.")
+            + ("" if noisy.digit == plain.digit else " Even noise sways it here, but to no chosen digit.")
         )
     with right:
         st.html(answers_html(answers, model))

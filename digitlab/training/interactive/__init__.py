@@ -1,0 +1,1 @@
+"""Training that a visitor drives, a step at a time."""

@@ -1,0 +1,1 @@
+"""What Learn shows: its page, its frames, and one step explained."""
