@@ -12,8 +12,8 @@ import orjson
 import psutil
 from websockets.asyncio.client import connect
 
+from benchmarks.clients import draw, growing_drawings
 from benchmarks.harness import LAPTOP, Server, chromium, header, row, scratch_folder, serving
-from benchmarks.load import growing_drawings, person
 
 GOAL = 0.9
 OTHERS = 10  # people who are drawing on another page meanwhile
@@ -74,10 +74,11 @@ async def player(server: Server, seconds: float) -> Played:
 
 async def room(server: Server, people: int, seconds: float) -> None:
     drawings = growing_drawings()
-    await asyncio.gather(
-        player(server, 1), person(server, 0, drawings, 1)
-    )  # so that no figure is about imports
-    drawing = asyncio.gather(*(person(server, n, drawings, seconds) for n in range(OTHERS)))
+    await player(server, 1)  # so that no figure is about loading MNIST
+    end = time.perf_counter() + seconds
+    drawing = asyncio.gather(
+        *(draw(server, n, drawings, lambda: time.perf_counter() < end) for n in range(OTHERS))
+    )
     played = await asyncio.gather(*(player(server, seconds) for _ in range(people)))
     waits = np.concatenate(await drawing)
     process = psutil.Process(server.process.pid)
