@@ -23,6 +23,7 @@ from digitlab.arrays import FULL_INK
 from digitlab.data.readers.files import ENDINGS, load_dataset, read_source
 from digitlab.data.readers.labels import class_label
 from digitlab.data.shipped import shipped
+from digitlab.ink.pictures import read_picture
 from tests.drawings import DIGITS
 from tests.test_pictures import inked, saved
 
@@ -346,3 +347,10 @@ def test_an_idx_of_noughts_and_ones_takes_little_more_than_its_size(tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2 * bits.size
+
+
+@pytest.mark.parametrize(("pen", "zoom", "width"), [(30, 6, 400), (10, 0.9, 800), (4, 0.5, 1600)])
+def test_a_photo_is_decoded_as_small_as_its_writing_allows(pen, zoom, width):
+    photo = saved(inked(DIGITS[6], pen, size=(1600, 1200), zoom=zoom), "JPEG")
+    assert read_picture(photo).pixels.shape[1] == width
+    assert digitlab.read(photo, "cnn")["text"] == "6"

@@ -70,6 +70,20 @@ def test_a_slow_model_does_not_hold_up_the_wall(monkeypatch):
     wait_until(lambda: slow in found.scores)
 
 
+def test_a_large_collection_is_previewed_by_its_newest_drawings(monkeypatch):
+    model, go_on = load_model("softmax-8x8"), threading.Event()
+    monkeypatch.setattr(standings, "PREVIEWED", 2)
+    monkeypatch.setattr(standings, "data_view", lambda key, **_: go_on.wait(60) and data_view(key))
+    for digit in range(5):
+        add(digit)
+    found = Services().scorer.standings(collections.collections()[0], [model])
+    wait_until(lambda: found.scores)
+    assert (found.scores[model].total, found.scores[model].is_preview) == (2, True)
+    go_on.set()
+    wait_until(lambda: not found.is_busy)
+    assert (found.scores[model].total, found.scores[model].is_preview) == (5, False)
+
+
 def test_a_model_is_scored_on_what_it_did_not_learn_from(cli):
     for digit in range(10):
         add(digit)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import cv2
+import numpy as np
 from PIL import Image
 
 from digitlab.arrays import Array, Grey, Strokes
@@ -11,8 +12,8 @@ from digitlab.ink.decoding import Picture
 from digitlab.ink.paper import find_ink
 from digitlab.ink.trace import trace
 
-COARSE_SIDE, FINE_SIDE = 640, 1280  # the least that a picture's longer side is shrunk to
-THINNEST_PEN = 3  # in pixels; thinner ink may have broken up, or hide more
+SIDES = (400, 800, 1600)  # the least that a picture's longer side is shrunk to, at each look
+THINNEST_PEN, SMALLEST_DIGIT = 3, 48  # in pixels; below these, lines break up and loops fill in
 
 
 class Found(NamedTuple):
@@ -33,19 +34,24 @@ def read_picture(source: bytes | Image.Image) -> Found:
 
 
 def find_writing(picture: Picture) -> Found:
-    """Most photos can be read small. A fine pen, or a sheet of many rows, gets a second, closer look."""
+    """Most photos can be read small. A fine pen, or a sheet of many rows, gets a closer look."""
     longest = max(picture.image.size)
-    pixels = picture.pixels(COARSE_SIDE)
-    ink = find_ink(pixels)
-    if max(ink.shape) < longest and _pen_width(ink) < THINNEST_PEN:
-        pixels = picture.pixels(FINE_SIDE)
+    for side in SIDES:
+        pixels = picture.pixels(side)
         ink = find_ink(pixels)
+        if longest < 2 * side or _is_large_enough(ink):  # in the first case it was not shrunk
+            break
     scale = longest / max(ink.shape)
     return Found(pixels, ink, [stroke * scale for stroke in trace(ink)], scale)
 
 
-def _pen_width(ink: Grey) -> float:
-    """A line's area is its width times its length, and its outline is twice its length."""
+def _is_large_enough(ink: Grey) -> bool:
     outlines, _ = cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    length = sum(cv2.arcLength(outline, closed=True) for outline in outlines) / 2
-    return cv2.countNonZero(ink) / length if length else 0
+    if not outlines:
+        return False
+    # A line's area is its width times its length, and its outline is twice its length.
+    lengths = np.array([cv2.arcLength(outline, closed=True) / 2 for outline in outlines])
+    if cv2.countNonZero(ink) <= THINNEST_PEN * lengths.sum() or not lengths.any():
+        return False
+    sizes = [max(cv2.boundingRect(outline)[2:]) for outline in outlines]
+    return bool(np.average(sizes, weights=lengths) >= SMALLEST_DIGIT)

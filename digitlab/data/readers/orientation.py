@@ -10,6 +10,7 @@ from digitlab.data.shipped import shipped
 FEWEST, MOST = 4, 200  # pictures that vote; with fewer, they may just be wide digits
 REFERENCES = 2000
 MAJORITY = 0.7
+LEAST_GAIN = 0.05  # in mean similarity; transposed digits gain about 0.15, and wide upright ones lose
 SKETCH_SIDE = 10
 
 
@@ -27,9 +28,11 @@ def is_transposed(images: Images, say: Note) -> bool:
 
     upright, transposed = likeness(voters), likeness(voters.mT)
     turned = max((likeness(np.rot90(voters, turns, (1, 2))) for turns in (1, -1)), key=np.mean)
-    if np.mean(np.maximum(transposed, turned) > upright) < MAJORITY:
+    is_turned = turned.mean() > transposed.mean()
+    gains = (turned if is_turned else transposed) - upright
+    if np.mean(gains > 0) < MAJORITY or gains.mean() < LEAST_GAIN:
         return False
-    if turned.mean() > transposed.mean():
+    if is_turned:
         say("the digits seem to lie on their side, and were read as they are")
         return False
     say("the pictures are stored transposed, as EMNIST's are, and were turned upright")

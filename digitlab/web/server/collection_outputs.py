@@ -41,7 +41,7 @@ class CollectionOutputs:
 
     def distinct_outputs(self, model: Model, view: DataView) -> Array:
         """A row for each of `view.distinct`. It may take long, so call it on a worker."""
-        key = "outputs", store.fingerprint(model), view.key
+        key = _key(model, view.key)
         hashes, first_rows, _ = view.distinct(model.side)
         known = self._recall(key)
         is_known = np.isin(hashes, known.hashes, assume_unique=True) if known else np.zeros(len(hashes), bool)
@@ -54,6 +54,10 @@ class CollectionOutputs:
             outputs[new] = self._compute(model, images[first_rows[new]])
             self._keep(key, Known(hashes, outputs, len(new) + (known.unsaved if known else 0)))
         return outputs
+
+    def has_seen(self, model: Model, view_key: str) -> bool:
+        """Whether any of its outputs on that collection are kept."""
+        return self._recall(_key(model, view_key)) is not None
 
     def _compute(self, model: Model, images: Images) -> Array:
         parts = []
@@ -76,3 +80,7 @@ class CollectionOutputs:
             known = known._replace(unsaved=0)
         with self._lock:
             self._known[key] = known
+
+
+def _key(model: Model, view_key: str) -> tuple[str, ...]:
+    return "outputs", store.fingerprint(model), view_key

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from digitlab.analysis.evaluation import Evaluation
-from digitlab.data.collections import Collection, database, same_name
-from digitlab.data.views import collection_key, data_view
+from digitlab.data.collections import Collection, Status, count, database, newest, same_name
+from digitlab.data.views import collection_key, collection_view, data_view
 from digitlab.models import store
 from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Model
@@ -22,11 +22,13 @@ from digitlab.web.server.results import Results
 
 PATIENCE_SECONDS = 0.8  # after this, the wall shows what there is so far
 HARDEST_KEPT = 50
+PREVIEWED = 200  # a model that is new to a large collection is scored on this many of the newest first
 
 
 class Score(NamedTuple):
     correct: int
     total: int  # the drawings that it did not learn from
+    is_preview: bool = False
     is_unknown: bool = False  # it learned from some of the collection, and nothing says which
 
 
@@ -73,6 +75,7 @@ class Scorer:
         return standings
 
     def _update(self, standings: Standings, collection: Collection, models: Sequence[Model]) -> None:
+        self._preview(standings, collection, models)
         view = data_view(collection_key(collection), may_be_empty=True)
         fooled = np.zeros(len(view), int)
         scores = {}
@@ -85,11 +88,33 @@ class Scorer:
             outputs = self._outputs.distinct_outputs(model, view)[places]
             result = Evaluation(model, view, outputs, store.results(model).learned)
             fooled += ~result.correct & result.unseen
-            scores[model] = Score(int(result.correct[result.unseen].sum()), int(result.unseen.sum()))
+            scores[model] = _score(result)
             standings.scores = standings.scores | scores  # a new dict, since pages are reading the old one
         worst = np.argsort(fooled, kind="stable")[::-1][:HARDEST_KEPT]  # newer drawings win ties
         standings.hardest = [(int(view.ids[row]), int(fooled[row])) for row in worst if fooled[row]]
         standings.scores = scores
+
+    def _preview(self, standings: Standings, collection: Collection, models: Sequence[Model]) -> None:
+        if count(collection.id, Status.SHOWN) <= 2 * PREVIEWED:
+            return
+        cold = [
+            model
+            for model in models
+            if not self._outputs.has_seen(model, collection_key(collection))
+            and not may_have_learned(model, collection)
+        ]
+        if not cold:
+            return
+        view = collection_view(collection, dict(newest(collection.id, PREVIEWED)))
+        for model in cold if len(view) else ():
+            self._priority.give_way()
+            outputs = model.outputs(view.images(model.side))
+            score = _score(Evaluation(model, view, outputs, store.results(model).learned))
+            standings.scores = standings.scores | {model: score._replace(is_preview=True)}
+
+
+def _score(result: Evaluation) -> Score:
+    return Score(int(result.correct[result.unseen].sum()), int(result.unseen.sum()))
 
 
 def may_have_learned(model: Model, collection: Collection | None) -> bool:

@@ -82,6 +82,8 @@ def _table(models: Sequence[Model], scores: dict[Model, Score]) -> str:
     )
     totals = {score.total for score in scores.values()}
     footnote = "A model is scored only on drawings that it did not learn from." if len(totals) > 1 else ""
+    if any(score.is_preview for score in scores.values()):
+        footnote = "Newest drawings first; still scoring…"
     return (
         f'<div class="dl-table dl-standings" style="--rows: {len(models)}"><table>'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table><small>{escape(footnote)}</small></div>"
@@ -91,7 +93,8 @@ def _table(models: Sequence[Model], scores: dict[Model, Score]) -> str:
 def _score_cells(score: Score | None) -> str:
     if score and score.total:
         return f"<td>{score.correct / score.total:.1%}</td><td>{score.total:,}</td>"
-    reason = (
-        "scoring…" if score is None else "may have seen them" if score.is_unknown else "has seen them all"
-    )
+    if score is None or score.is_preview:
+        reason = "scoring…"
+    else:
+        reason = "may have seen them" if score.is_unknown else "has seen them all"
     return f'<td colspan="2"><small>{reason}</small></td>'
