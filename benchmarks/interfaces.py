@@ -179,9 +179,7 @@ def large_pages(folder: Path) -> None:
         time_pages("100 user models", "", "compare", "compare?view=robustness", "confusion")
         add_collection(folder)
         time_pages("20,000 drawings that were never scored", "class?view=wall")
-        time_pages(
-            "a collection of 20,000, after a restart", "class?view=wall", "confusion?data=collection-1"
-        )
+        time_pages("a collection of 20,000, after a restart", "confusion?data=collection-1")
 
 
 def main() -> None:

@@ -11,7 +11,9 @@ import pytest
 from digitlab import InputError, load_model
 from digitlab.data import collections
 from digitlab.data.collections import Status, inputs, storage
+from digitlab.data.readers.files import read_source
 from digitlab.data.views import collection_names, collections_problem, data_view, follow
+from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import check_strokes
 from digitlab.web.server.analyses import evaluate
 from digitlab.web.server.classroom import Classroom
@@ -222,8 +224,16 @@ def test_a_send_that_arrives_after_its_take_back_is_not_stored():
     classroom = Classroom()
     classroom.take_back(KEY)
     with pytest.raises(InputError, match="taken back"):
-        classroom.add(check_strokes(DIGITS[1]), 1, False, KEY, True)
+        classroom.add(Sample(check_strokes(DIGITS[1])), 1, False, KEY, True)
     assert collections.listing(1) == []
+
+
+def test_a_traced_drawing_stays_traced(tmp_path):
+    for traced in (True, False):
+        Classroom().add(Sample(check_strokes(DIGITS[1]), traced=traced), 1, False, None, False)
+    (tmp_path / "out.jsonl").write_bytes(collections.export(collections.collections()[0]))
+    for source in ("collection:First collection", tmp_path / "out.jsonl"):
+        assert [sample.traced for sample in read_source(source)] == [True, False]
 
 
 def test_stored_inputs_are_used_until_normalisation_changes(monkeypatch):

@@ -27,11 +27,11 @@ class Added(NamedTuple):
     held: bool
 
 
-def add(strokes: Strokes, label: int, held: bool, key: str | None = None) -> Added:
+def add(strokes: Strokes, label: int, held: bool, key: str | None = None, traced: bool = False) -> Added:
     """Store a drawing for good. A key stands for one row: used again, it corrects the label or the ink."""
     key = key or secrets.token_urlsafe()
     ink = orjson.dumps([stroke.tolist() for stroke in strokes])
-    pixels = normalised(Sample(strokes))
+    pixels = normalised(Sample(strokes, traced=traced))
     with transaction() as db:
         earlier = db.execute("SELECT strokes, held FROM drawings WHERE key = ?", (key,)).fetchone()
         if earlier and earlier[0] == ink:
@@ -43,9 +43,9 @@ def add(strokes: Strokes, label: int, held: bool, key: str | None = None) -> Add
         # Other ink gets another id, so that whatever was computed for an id stays true.
         db.execute("DELETE FROM drawings WHERE key = ?", (key,))
         drawing = db.execute(
-            """INSERT INTO drawings (collection, label, sent_label, held, key, strokes)
-                VALUES (?, ?, ?, ?, ?, ?)""",
-            (_open_collection(db), label, label, held, key, ink),
+            """INSERT INTO drawings (collection, label, sent_label, held, key, strokes, traced)
+                VALUES (?, ?, ?, ?, ?, ?, ?)""",
+            (_open_collection(db), label, label, held, key, ink, traced),
         ).lastrowid
         assert drawing is not None
         store_inputs(db, {drawing: pixels})

@@ -62,13 +62,16 @@ def drawings(ids: Iterable[int]) -> Iterator[tuple[int, Sample]]:
     with connect() as db:
         for drawing in ids:
             # All of the result is fetched, or a slow consumer would hold a lock that writers wait for.
-            rows = db.execute("SELECT label, strokes FROM drawings WHERE id = ?", (drawing,)).fetchall()
-            for label, ink in rows:
+            query = "SELECT label, strokes, traced FROM drawings WHERE id = ?"
+            for label, ink, traced in db.execute(query, (drawing,)).fetchall():
                 try:
                     strokes = check_strokes(orjson.loads(ink))
                 except ValueError:
                     raise unusable(f"drawing {drawing} is damaged") from None
-                yield drawing, Sample(strokes, label=str(label), source=f"drawing {drawing}")
+                yield (
+                    drawing,
+                    Sample(strokes, label=str(label), source=f"drawing {drawing}", traced=bool(traced)),
+                )
 
 
 def samples_of(name: str) -> Iterator[Sample]:
@@ -82,12 +85,11 @@ def samples_of(name: str) -> Iterator[Sample]:
 def export(collection: Collection) -> bytes:
     """A drawings file of what the wall shows."""
     with connect() as db:
-        query = (
-            f"SELECT label, strokes FROM drawings WHERE collection = ? AND {Status.SHOWN.value} ORDER BY id"
-        )
-        rows = db.execute(query, (collection.id,)).fetchall()
+        query = f"SELECT label, strokes, traced FROM drawings WHERE collection = ? AND {Status.SHOWN.value}"
+        rows = db.execute(f"{query} ORDER BY id", (collection.id,)).fetchall()
     lines = (
         {"label": str(label), "collection": collection.name, "strokes": orjson.Fragment(strokes)}
-        for label, strokes in rows
+        | ({"traced": True} if traced else {})
+        for label, strokes, traced in rows
     )
     return b"".join(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE) for line in lines)

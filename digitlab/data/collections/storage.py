@@ -44,6 +44,7 @@ TO_FORMAT_2 = (
     # The sender's last word, so that a repeated send does not undo the presenter's relabelling.
     "ALTER TABLE drawings ADD COLUMN sent_label INTEGER",
     "ALTER TABLE drawings ADD COLUMN removed INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE drawings ADD COLUMN traced INTEGER NOT NULL DEFAULT 0",  # from a picture, not a pen
     "DROP INDEX by_collection",
     "CREATE INDEX by_collection ON drawings (collection, removed, held, label)",
     """CREATE TABLE inputs (  -- here and not in the cache folder, so that a take-back erases them too

@@ -27,9 +27,8 @@ def read_drawings(source: Source) -> Iterator[Item]:
             except InputError as error:
                 yield source.error(f"{unit} {number}: {error}")
             else:
-                yield Sample(
-                    strokes, label=text_label(drawing.get("label")), source=f"{source.name}:{number}"
-                )
+                label, traced = text_label(drawing.get("label")), drawing.get("traced") is True
+                yield Sample(strokes, label=label, source=f"{source.name}:{number}", traced=traced)
 
 
 def _is_one_document(file: BufferedIOBase) -> bool:

@@ -4,9 +4,9 @@ import threading
 from collections import deque
 from typing import Any
 
-from digitlab.arrays import Strokes
 from digitlab.data import collections
 from digitlab.errors import InputError
+from digitlab.ink.sample import Sample
 from digitlab.web.server.prompts import Prompts
 
 REMEMBERED_TAKE_BACKS = 1000
@@ -28,14 +28,12 @@ class Classroom:
         digit = self._prompts.ask(collections.label_counts(newest.id), after, counted=not newest.paused)
         return {"digit": digit, "paused": newest.paused}
 
-    def add(
-        self, strokes: Strokes, label: int, held: bool, key: str | None, prompted: bool
-    ) -> dict[str, Any]:
+    def add(self, sample: Sample, label: int, held: bool, key: str | None, prompted: bool) -> dict[str, Any]:
         with self._lock:
             if key in self._taken_back:
                 raise InputError("that drawing was taken back")
             try:
-                added = collections.add(strokes, label, held, key)
+                added = collections.add(sample.drawn or [], label, held, key, sample.traced)
             except collections.PausedError:
                 return {"stored": False, "paused": True}
         if prompted and added.is_new:

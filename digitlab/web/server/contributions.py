@@ -41,10 +41,11 @@ async def contribute(request: Request) -> Any:
     key = _key(message) if "key" in message else None
     if not strokes:
         raise InputError("draw something first")
-    reading = await services().reader.read_within(SLOW_MODELS_SECONDS, Sample(strokes))
+    sample = Sample(strokes, traced=message.get("traced") is True)
+    reading = await services().reader.read_within(SLOW_MODELS_SECONDS, sample)
     held = reading["text"] is None or len(reading["text"]) > 1
     prompted = message.get("prompted") is not False
-    outcome = await run_in_threadpool(services().classroom.add, strokes, label, held, key, prompted)
+    outcome = await run_in_threadpool(services().classroom.add, sample, label, held, key, prompted)
     fooled = [] if held else _fooled(reading, label)
     return outcome | {"text": reading["text"], "fooled": fooled, "asked": len(reading["models"])}
 
