@@ -35,7 +35,8 @@ def contrast_with_paper(pixels: Array, small: Array) -> Grey:
 
 def _darker(pixels: Array, paper: Array) -> Grey:
     """Ink in a shadow is darker by the same share, not by the same amount."""
-    shares = cv2.divide(cv2.subtract(paper, pixels), cv2.max(paper, (DARKEST_PAPER,) * 3), scale=255)
+    divisor = paper if paper.min() >= DARKEST_PAPER else np.maximum(paper, DARKEST_PAPER)
+    shares = cv2.divide(cv2.subtract(paper, pixels), divisor, scale=255)
     return reduce(cv2.max, cv2.split(shares))
 
 

@@ -67,7 +67,8 @@ def _find_lines(sketch: Grey, may_be_few: bool) -> Grey | None:
 
 def _commonest_slope(marked: Grey) -> float | None:
     """By the Hough transform of the upper edges of whatever is marked."""
-    if marked.any(axis=0).mean() < SHORTEST_LINE:
+    outlines, _ = cv2.findContours(cv2.dilate(marked, square(3)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if not any(cv2.boundingRect(outline)[2] >= SHORTEST_LINE * marked.shape[1] for outline in outlines):
         return None
     edges = cv2.dilate(cv2.subtract(marked[1:], marked[:-1]), _upright(2))
     votes = round(SHORTEST_LINE * marked.shape[1])

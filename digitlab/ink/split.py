@@ -68,6 +68,8 @@ def split_row(strokes: Strokes, boxes: Array, row: Row) -> tuple[list[Candidate]
                 as_point += _isolation(points, start, end, row.height)
             scores = _digit_score(box, row.height), as_point, dash_score(box, beside), not beside.before
             candidates.append(Candidate(start, end, order[start:end], box, splits.get(start, 0), *scores))
+            if splits.get(end, 0) >= split_score(WIDEST_GAP):
+                break
     return candidates, strays
 
 

@@ -7,12 +7,14 @@ import math
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from digitlab.arrays import Array
 from digitlab.ink.cut import halvings
 from digitlab.ink.rows import Row, digit_height, find_rows
 from digitlab.ink.sample import Sample
 from digitlab.ink.split import SPECK, Candidate, best_split, split_row, split_score
-from digitlab.ink.strokes import Box, bounds, boxes_of, form_a_chain, union
+from digitlab.ink.strokes import Box, bounds, boxes_of, form_a_chain, gaps_between, union
 from digitlab.models.model import Model
 from digitlab.reading.rejection import (
     MOST_STROKES,
@@ -26,6 +28,8 @@ Kind = Literal["digit", "point", "minus", "unread", "stray"]
 
 CONFIDENT = 0.9
 WIDEST_BREAK = 0.12  # where faint ink fades in a picture, as a share of the ink's height
+MANY_STROKES, MOST_OVERLAPS = 50, 2
+TRIAL_STEP = 6  # rows
 UNREAD_SCORE = -3.5
 LOST_SPECK_COST = 2.0  # a digit's picture leaves out a dot beside it, which may be a decimal point
 USUAL_STROKES, STROKE_COST = 3, 1.0
@@ -57,8 +61,9 @@ def segment(whole: Prediction, model: Model) -> list[Part]:
     slack = WIDEST_BREAK * bounds(strokes).height if whole.sample.traced else 0
     if (whole.confidence > CONFIDENT and form_a_chain(boxes, slack)) or not digit_height(boxes):
         return []
-    rows = find_rows(boxes)
-    parts = [part for n, row in enumerate(rows) for part in _read_row(whole, boxes, row, n, model)]
+    if _is_scribble(boxes):
+        return []
+    parts = _read_rows(whole, boxes, model)
     if whole.sample.traced:  # a pen lifts between digits that touch, but a picture keeps no trace of that
         parts = _with_pairs_cut(parts, model)
     if len(parts) < 2 or not _is_writing(parts):
@@ -67,6 +72,24 @@ def segment(whole: Prediction, model: Model) -> list[Part]:
         return parts
     is_all_read = all(part.kind != "unread" for part in parts)
     return parts if is_all_read and _total_score(parts, digit_height(boxes)) > _digit_score(whole) else []
+
+
+def _is_scribble(boxes: Array) -> bool:
+    """Many strokes, and most of them on top of several others. Reading each would take long, for nothing."""
+    if len(boxes) < MANY_STROKES:
+        return False
+    overlaps = (np.maximum(*gaps_between(boxes[:: len(boxes) // MANY_STROKES], boxes)) <= 0).sum(axis=1) - 1
+    return bool(np.median(overlaps) > MOST_OVERLAPS)
+
+
+def _read_rows(whole: Prediction, boxes: Array, model: Model) -> list[Part]:
+    """Of many rows a few are read first, and the rest only if those are writing."""
+    rows = find_rows(boxes)
+    tried = range(TRIAL_STEP // 2, len(rows), TRIAL_STEP) if len(rows) >= 2 * TRIAL_STEP else ()
+    read = {n: _read_row(whole, boxes, rows[n], n, model) for n in tried}
+    if read and not _is_writing([part for parts in read.values() for part in parts]):
+        return []
+    return [part for n, row in enumerate(rows) for part in read.get(n) or _read_row(whole, boxes, row, n, model)]
 
 
 def _read_row(whole: Prediction, boxes: Array, row: Row, number: int, model: Model) -> list[Part]:
