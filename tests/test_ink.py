@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,8 +10,10 @@ from digitlab.data.shipped import shipped
 from digitlab.errors import TooLargeError
 from digitlab.ink.cut import halvings
 from digitlab.ink.distort import DISTORTIONS, smudge
-from digitlab.ink.normalise import normalise
+from digitlab.ink.normalise import draw, normalise
 from digitlab.ink.strokes import MAX_POINTS, bounds, check_strokes, parse_drawing, without_specks
+from digitlab.ink.thinning import thin
+from digitlab.ink.trace import trace
 from tests.drawings import DIGITS
 
 coordinate = st.floats(-1e9, 1e9)
@@ -105,3 +108,15 @@ def test_the_generator_is_seeded_and_never_repeats_itself():
     assert first.checksum() == generated(300, 200, 28, seed=5).checksum()
     assert len({image.tobytes() for image in first.images}) == 500
     assert np.bincount(first.labels).tolist() == [30] * 10 + [200]
+
+
+def test_thinning_leaves_a_line_and_keeps_its_loop():
+    ring = draw(check_strokes(DIGITS[0]), (200, 200), 20)
+    line = thin(ring)
+    assert not cv2.erode(line, np.ones((2, 2), np.uint8)).any()
+    assert (cv2.connectedComponents(line)[0], cv2.connectedComponents(1 - line, connectivity=4)[0]) == (2, 3)
+
+
+def test_thick_ink_reaches_the_model_filled():
+    slab = np.pad(np.full((64, 32), 255, np.uint8), 4)
+    assert (normalise(trace(slab), 28)[7:21, 11:17] == 255).all()

@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageOps
 import digitlab
 from digitlab.errors import InputError, TooLargeError
 from digitlab.ink.decoding import FORMATS
-from tests.drawings import DIGITS, number
+from tests.drawings import DIGITS, number, written
 
 
 def inked(strokes, pen=12, ink="black", paper="white", size=(400, 400), zoom=2, at=(0, 0), mode="RGB"):
@@ -39,6 +39,18 @@ def ruled(colour, squared=False, tilt=0):
 
 def shaded(picture, light):
     return ImageChops.multiply(picture, Image.fromarray(np.uint8(light)).resize(picture.size).convert("RGB"))
+
+
+def in_shadow(strokes, corners, ink):
+    light = Image.new("L", (400, 400), 255)
+    ImageDraw.Draw(light).polygon(corners, 130)
+    return saved(ImageChops.multiply(inked(strokes, 6, ink), light.convert("RGB")), "JPEG")
+
+
+def with_line(strokes, ends, colour="#555"):
+    picture = inked(strokes, 8, zoom=1.5, at=(60, 40))
+    ImageDraw.Draw(picture).line(ends, colour, 3)
+    return saved(picture)
 
 
 def sideways(strokes):
@@ -86,6 +98,13 @@ AWKWARD = {
     "squared darkly, at a tilt": lambda s: saved(inked(s, 8, "#222", ruled("#555", True, 14)), "JPEG"),
     "soft shadow": lambda s: saved(shaded(inked(s, ink="#444"), [np.linspace(90, 255, 50)]), "JPEG"),
     "hard shadow": lambda s: saved(shaded(inked(s, ink="#444"), [[110] * 25 + [255] * 25]), "JPEG"),
+    "a shadow's corner": lambda s: in_shadow(s, [(60, 400), (200, 190), (400, 300), (400, 400)], "#223"),
+    "a finger's shadow on pencil": lambda s: in_shadow(
+        s, [(400, 60), (150, 220), (190, 290), (400, 160)], "#888"
+    ),
+    "above a slanted line": lambda s: with_line(s, [(0, 385), (400, 330)]),
+    "across a steep line": lambda s: with_line(s, [(0, 290), (400, 130)], "#999"),
+    "beside a margin": lambda s: with_line(s, [(40, 0), (46, 400)], "#d44"),
     "on a desk": lambda s: on_a_desk(s, (900, 700), (150, 90)),
     "askew on a large desk": lambda s: on_a_desk(s, (1600, 1200), (500, 300), 8),
     "with the desk along two sides": lambda s: on_a_desk(s, (740, 600), (0, 0)),
@@ -120,6 +139,18 @@ def test_digits_that_touch_are_cut_apart(text, step):
     picture = inked(strokes, size=(800, 400))
     assert cv2.connectedComponents(np.uint8(np.array(picture)[..., 0] == 0))[0] - 1 == len(text) - 1
     assert digitlab.read(picture)["text"] == text
+
+
+def test_a_hairline_one_beside_thick_digits_is_kept():
+    picture = inked(number("23"), 14, size=(800, 400), at=(100, 0))
+    ImageDraw.Draw(picture).line([(150, 60), (146, 340)], "black", 1)
+    assert digitlab.read(picture)["text"] == "123"
+
+
+@pytest.mark.parametrize("text", ["-12", "725", "10.5"])
+def test_a_number_cropped_tight_keeps_the_ink_at_its_edges(text):
+    picture = inked(written(text), 10, size=(1000, 400))
+    assert digitlab.read(picture.crop(ImageOps.invert(picture).getbbox()))["text"] == text
 
 
 def test_a_wide_h_is_not_cut_into_eleven():

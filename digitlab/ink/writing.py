@@ -7,7 +7,7 @@ import numpy as np
 
 from digitlab.arrays import Array, Grey
 from digitlab.ink.masks import Blobs
-from digitlab.ink.rows import TALL
+from digitlab.ink.rows import DROP_WEIGHT, TALL
 from digitlab.ink.strokes import gaps_between, weighted_median
 
 MOST_BLOBS = 2000  # of each kind to compare, since every pair is
@@ -57,7 +57,9 @@ def writing_in(mask: Grey) -> Grey:
     _, down = gaps_between(blobs.boxes[doubtful], body)
     kept[doubtful] = (is_tall & (reach == REACH))[doubtful] & (down < -TALL * height).any(axis=1)  # on a row
     body = blobs.boxes[kept & is_tall][:MOST_BLOBS]
-    distances = np.maximum(*gaps_between(blobs.boxes[doubtful], body)).min(axis=1, initial=mask.size)
+    across, down = gaps_between(blobs.boxes[doubtful], body)
+    down[at_edge[doubtful]] *= DROP_WEIGHT
+    distances = np.maximum(across, down).min(axis=1, initial=mask.size)
     kept[doubtful] |= distances < reach[doubtful] * height
     return blobs.mask_of(kept)
 

@@ -89,7 +89,9 @@ def _read_rows(whole: Prediction, boxes: Array, model: Model) -> list[Part]:
     read = {n: _read_row(whole, boxes, rows[n], n, model) for n in tried}
     if read and not _is_writing([part for parts in read.values() for part in parts]):
         return []
-    return [part for n, row in enumerate(rows) for part in read.get(n) or _read_row(whole, boxes, row, n, model)]
+    return [
+        part for n, row in enumerate(rows) for part in read.get(n) or _read_row(whole, boxes, row, n, model)
+    ]
 
 
 def _read_row(whole: Prediction, boxes: Array, row: Row, number: int, model: Model) -> list[Part]:
