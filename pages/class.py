@@ -1,17 +1,19 @@
 import streamlit as st
 
 from digitlab.web.server import access
-from digitlab.web.ui import look, url
+from digitlab.web.ui import look, stage, url
 from digitlab.web.ui.pad import pad
 from digitlab.web.ui.wall import page as wall
 
 presenter = access.is_presenter()
 views = {"draw": "Draw for the class", "wall": "The wall"}
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center", key="dl-off-stage"):
     title = st.container(width="content")
     view = url.buttons("View", "view", views, "wall" if presenter else "draw", show_label=False)
 
-if view == "draw":
+if view == "wall" or stage.is_on():
+    stage.offer()
+if view == "draw" and not stage.is_on():
     pad("class")
 else:
     with title:

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from digitlab.web.ui import look, url
+from digitlab.web.ui import look, stage, url
 from digitlab.web.ui.inside import by_hand, fool, ink_to_input, layers, live, what_if, why
 from digitlab.web.ui.inside.subject import subject_on_pad
 from digitlab.web.ui.pad import pad
@@ -14,6 +14,7 @@ STEPS = {
     "fool": ("6. Fool it", fool.show),
 }
 
+stage.offer(pen_beside="inside")
 look.heading("Inside", "Follow your own digit through any model, one step at a time.")
 titles = {key: title for key, (title, _) in STEPS.items()}
 step = url.buttons("Step", "step", titles, "layers", show_label=False)

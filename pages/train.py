@@ -2,15 +2,16 @@ import streamlit as st
 
 from digitlab.web.server import access
 from digitlab.web.server.services import services
-from digitlab.web.ui import look, url
+from digitlab.web.ui import look, stage, url
 from digitlab.web.ui.train import form, learn, manage, progress
 
+stage.offer()
 look.heading("Train", "Watch a model learn, and change anything.")
 
 
 def beside_jobs(controls: form.Controls) -> None:
     left, right = st.columns([1, 1], gap="large")
-    with left:
+    with left, st.container(key="dl-off-stage"):
         controls()
     with right:
         progress.jobs(may_stop=True)

@@ -65,6 +65,12 @@ def marked_ink_url(values: Array, limit: float, ink: Array) -> str:
     return _url(pixels)
 
 
+def qr_url(link: str) -> str:
+    import segno
+
+    return segno.make(link, micro=False).png_data_uri(scale=6, border=3)
+
+
 def signed_legend(low: str, high: str, positive_only: bool = False) -> str:
     scale = signed_url(np.linspace(0 if positive_only else -1, 1, 65)[None], 1)
     return f'<div class="dl-legend">{escape(low)}<img src="{scale}" alt="colour scale">{escape(high)}</div>'

@@ -13,6 +13,7 @@ from digitlab.web.server.assets import Assets
 from digitlab.web.server.classroom import Classroom
 from digitlab.web.server.collection_outputs import CollectionOutputs
 from digitlab.web.server.learning import Learning
+from digitlab.web.server.pen import Pen
 from digitlab.web.server.priority import Priority
 from digitlab.web.server.rates import RateLimits
 from digitlab.web.server.reader import Reader
@@ -34,6 +35,7 @@ class Services:
         self.classroom = Classroom()
         self.collection_outputs = CollectionOutputs(self.priority, self.results)
         self.scorer = Scorer(self.priority, self.results, self.collection_outputs)
+        self.pen = Pen()
         self.tickets = Tickets()
         self.rates = RateLimits()
         self.picture_decoder = ThreadPoolExecutor(1, "pictures")  # one large picture in memory at a time

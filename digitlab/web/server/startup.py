@@ -28,6 +28,7 @@ from digitlab.web.server import (
     light_pages,
     network_routes,
     pad_routes,
+    pen_routes,
     sign_in,
     static,
 )
@@ -57,6 +58,7 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/linked-digit", pad_routes.linked_digit),
         Route(f"{base}/sheet", pad_routes.sheet, methods=["POST"]),
         *network_routes.routes(base),
+        *pen_routes.routes(access.base_path()),
         *light_pages.routes(access.base_path()),
         Route(f"{base}/sign-in", sign_in.sign_in),
         Route(f"{access.base_path()}/signed-in", sign_in.signed_in),

@@ -17,6 +17,7 @@ from digitlab.data.views import BUILT_IN, collection_names, collections_problem
 from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Model
+from digitlab.web.ui.component import module_component
 from digitlab.web.ui.look import plain
 
 Value = TypeVar("Value")
@@ -24,6 +25,7 @@ Within = tuple[str, ...] | None
 VIEW_CONTROLS = ("view", "step")
 LONGEST_QUOTE = 60
 NO_MODEL = "-"
+SLIDER = '<div class="dl-slider"><span></span><output></output><input type="range" min="0"></div>'
 
 
 class Parameter(NamedTuple):
@@ -66,9 +68,16 @@ def view(views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
 def slider(
     label: str, name: str, options: Mapping[Value, str], default: Value, within: Within = None
 ) -> Value:
+    """Unlike Streamlit's own, it changes the page while it is dragged."""
     if len(options) < 2:
         return default
-    return _one(partial(st.select_slider, label, width=340), name, options, default, within)
+    by_text = {str(option): option for option in options}
+    start = default if default in options else next(iter(options))
+    value: Value = _read(Parameter(name, start, by_text.get, within=within))
+    data = {"label": label, "name": name, "values": list(by_text), "texts": list(options.values())}
+    component = module_component("slider", "slider.js", SLIDER)
+    component(key=f"url-{name}", data=data | {"index": list(options).index(value)}, width=340)
+    return value
 
 
 def number(

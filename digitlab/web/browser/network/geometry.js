@@ -3,7 +3,7 @@
 // "Along" is the direction of the flow, and "across" is the other. A column's units stand in lanes that run
 // across. Lengths given as constants are in ems.
 
-const TITLE_ROOM = { wide: 3, tall: 5 };
+const TITLE_ROOM = { wide: 3.3, tall: 5 };
 const OUTPUT_LENGTH = { wide: 7.6, tall: 3.6 };
 const MARGIN = 0.9;
 const LARGEST_NEURON = 2.6;

@@ -8,6 +8,7 @@ import { paintOutputs } from "./outputs.js";
 import { canvasOf, paintMaps, paintNeurons } from "./units.js";
 
 const GROUND = "#070a12";
+const NOTE_EMS = 4.3; // the width of "96 maps"
 const FADED = 0.22; // the other connections, while one unit's are shown
 
 // A spot is {layer, unit, row, column}, where the input is layer -1.
@@ -76,7 +77,8 @@ export class NetworkPicture {
     });
     this.blocks = place(this.columns, width, height, this.em);
     this.element.dataset.shape = this.blocks[0].isWide ? "wide" : "tall";
-    this.titles.replaceChildren(...this.blocks.map(title));
+    const isCrowded = this.blocks.some((block) => block.isWide && block.room < NOTE_EMS * this.em);
+    this.titles.replaceChildren(...this.blocks.map((block) => title(block, isCrowded)));
     this.paint();
   }
 
@@ -119,9 +121,10 @@ export class NetworkPicture {
   }
 }
 
-function title({ column, along, length, room }) {
+function title({ column, along, length, room }, isCrowded) {
   const label = document.createElement("p");
-  const note = Object.assign(document.createElement("small"), { textContent: column.note });
+  const text = isCrowded ? column.note.replace(/ (maps|units)$/, "") : column.note;
+  const note = Object.assign(document.createElement("small"), { textContent: text });
   label.append(column.title, note);
   label.style.cssText = `--middle: ${along + length / 2}px; --room: ${room}px`;
   return label;

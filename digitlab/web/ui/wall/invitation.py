@@ -5,9 +5,9 @@ from functools import lru_cache
 from html import escape
 from urllib.parse import urljoin, urlsplit
 
-import segno
 import streamlit as st
 
+from digitlab.web.markup.pictures import qr_url
 from digitlab.web.server import access, startup
 
 
@@ -19,20 +19,19 @@ def show(presenter: bool) -> None:
         st.info("To let phones join, start DigitLab with `digitlab serve --share`.")
 
 
-def join_link(page_url: str) -> str | None:
+def join_link(page_url: str, light_page: str = "join") -> str | None:
     """Beside the address that this page was reached by, unless only this machine could use it."""
     page = urlsplit(page_url)
     if page.hostname and page.hostname not in {*access.LOOPBACK, "0.0.0.0"}:
-        return urljoin(f"{page.scheme}://{page.netloc}{page.path.rstrip('/')}", "join")
+        return urljoin(f"{page.scheme}://{page.netloc}{page.path.rstrip('/')}", light_page)
     addresses = access.network_addresses() if access.is_shared() else []
-    return f"{startup.address(addresses[0])}/join" if addresses else None
+    return f"{startup.address(addresses[0])}/{light_page}" if addresses else None
 
 
 @lru_cache(8)
 def _join_html(link: str) -> str:
-    code = segno.make(link, micro=False).png_data_uri(scale=6, border=3)
     breakable = re.sub(r"(?<=\w)(?=[:/]\w)", "<wbr>", escape(link))  # rather than inside the port's number
     return (
-        f'<div class="dl-join"><img src="{code}" alt="QR code of the link"><p>Join at<br>'
+        f'<div class="dl-join"><img src="{qr_url(link)}" alt="QR code of the link"><p>Join at<br>'
         f"<strong>{breakable}</strong></p></div>"
     )

@@ -46,15 +46,27 @@ def show(collection: Collection, presenter: bool) -> None:
         st.html(_table(models, standings.scores))
 
 
-def _hardest(collection: Collection, standings: Standings) -> None:
-    # The standings may be a moment old, and what has been removed since must not show.
+def still_shown(standings: Standings) -> list[tuple[int, int, int]]:
+    """The hardest drawings as (id, label, models fooled), without any that were removed since the scoring."""
     now = collections.states([drawing for drawing, _ in standings.hardest])
     shown = {drawing: label for drawing, (label, status) in now.items() if status is Status.SHOWN}
-    fooling = [(drawing, count) for drawing, count in standings.hardest if drawing in shown][:COLUMNS]
-    if fooling:
+    return [(drawing, shown[drawing], count) for drawing, count in standings.hardest if drawing in shown]
+
+
+def ranked(models: Sequence[Model], scores: dict[Model, Score]) -> list[Model]:
+    def rank(model: Model) -> float:
+        score = scores.get(model)
+        return -score.correct / score.total if score and score.total else 1
+
+    return sorted(models, key=rank)
+
+
+def _hardest(collection: Collection, standings: Standings) -> None:
+    if fooling := still_shown(standings)[:COLUMNS]:
         st.html(look.title("Those that fool the most models"))
-        labels = {drawing: shown[drawing] for drawing, _ in fooling}
-        _tiles(collection, labels, {drawing: f"\nfools {count}" for drawing, count in fooling}, "hardest")
+        labels = {drawing: label for drawing, label, _ in fooling}
+        remarks = {drawing: f"\nfools {count}" for drawing, _, count in fooling}
+        _tiles(collection, labels, remarks, "hardest")
     elif not standings.is_busy:
         st.html(look.title("No model has been fooled yet"))
 
@@ -70,15 +82,11 @@ def _tiles(collection: Collection, labels: dict[int, int], remarks: dict[int, st
 
 
 def _table(models: Sequence[Model], scores: dict[Model, Score]) -> str:
-    def rank(model: Model) -> float:
-        score = scores.get(model)
-        return -score.correct / score.total if score and score.total else 1
-
     head = "".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS)
     body = "".join(
         f'<tr><th scope="row">{model_label(model)}</th>{_score_cells(scores.get(model))}'
         f"<td>{model.card.test_accuracy:.1%}</td></tr>"
-        for model in sorted(models, key=rank)
+        for model in ranked(models, scores)
     )
     totals = {score.total for score in scores.values()}
     footnote = "A model is scored only on drawings that it did not learn from." if len(totals) > 1 else ""

@@ -8,8 +8,8 @@ from digitlab.data import collections
 from digitlab.data.collections import Collection, Status
 from digitlab.web.markup.browser import browser_text
 from digitlab.web.server.services import services
-from digitlab.web.ui import look, url
-from digitlab.web.ui.wall import controls, live, review
+from digitlab.web.ui import look, stage, url
+from digitlab.web.ui.wall import controls, finale, live, review
 from digitlab.web.ui.wall.actions import attempt, recent_message, tell
 
 PRESENTER_REFRESH_SECONDS = 2
@@ -24,7 +24,7 @@ def show(presenter: bool) -> None:
         reviewing = presenter and controls.show(chosen, newest=known[0])
     seconds = PRESENTER_REFRESH_SECONDS if presenter else GUEST_REFRESH_SECONDS
     st.fragment(_refreshed, run_every=seconds)(_outline(known), chosen.id, presenter, reviewing)
-    if not presenter:
+    if not presenter and not stage.is_on():
         look.locked("The presenter has more controls here.")
 
 
@@ -56,7 +56,9 @@ def _refreshed(outline: list[Collection], shown: int, presenter: bool, reviewing
             st.rerun()
         collection = next(each for each in known if each.id == shown)
         _status(collection, collection is known[0], presenter)
-        if reviewing:
+        if stage.is_on():
+            finale.show(collection, presenter)
+        elif reviewing:
             review.show(collection)
         else:
             review.forget()

@@ -1,0 +1,104 @@
+// The presenter's side of handing over the pen: the QR code, and the holder's ink on this page's pad.
+
+import { call } from "../api.js";
+import { EMPTY } from "../drawing.js";
+import { PacedSocket } from "../paced-socket.js";
+import { recall, store } from "../storage.js";
+
+const OFFER = "pen-offer"; // stored, so that the pen stays handed over on the next page and after a reload
+const HELD = "The pen is handed over. C clears, P takes it back.";
+
+export class HandOver {
+  seen = null;
+
+  // `address` is where a phone reaches the pen's page, or null if only this computer can.
+  constructor(root, address, signal) {
+    Object.assign(this, { root, address, signal });
+    this.button = root.querySelector('.dl-stage-bar [data-action="pen"]');
+    this.button.hidden = false;
+    for (const button of root.querySelectorAll('[data-action="pen"]')) button.onclick = () => this.toggle();
+    document.addEventListener("digitlab:ink", ({ detail }) => this.drive(detail), { signal });
+    signal.addEventListener("abort", () => this.watching?.abort());
+    document.dispatchEvent(new Event("digitlab:repaint"));
+    this.set(recall(OFFER));
+  }
+
+  drive(pad) {
+    if (pad === this.pad) return;
+    this.pad = pad;
+    const { clear } = pad.actions;
+    pad.addActions({ clear: () => (this.isHeld ? this.wipe() : clear()) });
+  }
+
+  async toggle() {
+    if (this.isBusy) return;
+    this.isBusy = true;
+    try {
+      const address = this.address ?? new URL("pen", location.href).href;
+      const reply = await (this.offer ? call("pen/take-back", {}) : call("pen/offer", { address }));
+      this.set(reply.token ? reply : null);
+    } catch (error) {
+      this.say(`The pen has not changed hands: ${error.message}.`);
+    }
+    this.isBusy = false;
+  }
+
+  set(offer) {
+    this.watching?.abort();
+    if (this.isHeld && this.pad?.canvas.isPenDown) this.pad.canvas.mirror(this.pad.canvas.drawing, false);
+    Object.assign(this, { offer, seen: null, isHeld: false });
+    store(OFFER, offer);
+    this.button.textContent = offer ? "Take the pen back (P)" : "Hand over the pen (P)";
+    this.showOffer(false);
+    if (!offer || this.signal.aborted) return;
+    this.watching = new AbortController();
+    this.socket = new PacedSocket("pen/watch", this, this.watching.signal);
+  }
+
+  showOffer(isShown) {
+    const element = this.root.querySelector(".dl-pen-offer");
+    element.hidden = !isShown;
+    this.say(this.isHeld ? HELD : "");
+    if (!isShown) return;
+    element.classList.toggle("dl-reachable", Boolean(this.address));
+    element.querySelector("img").src = this.offer.code;
+    element.querySelector("a").href = this.offer.link;
+  }
+
+  say(text) {
+    const status = this.root.querySelector(".dl-pen-status");
+    if (status.textContent !== text) status.textContent = text;
+  }
+
+  // Also in the middle of a stroke, which the pad by itself would let finish.
+  async wipe() {
+    this.pad.canvas.mirror(EMPTY, false);
+    await call("pen/wipe", { token: this.offer.token });
+  }
+
+  onOpen() {
+    this.onRoom();
+  }
+
+  onRoom() {
+    if (this.offer && this.socket.isOpen) this.socket.send({ token: this.offer.token, seen: this.seen });
+  }
+
+  onReply({ error, version, isHeld, ink }) {
+    if (error) return this.set(null);
+    this.isHeld = isHeld;
+    this.showOffer(!isHeld);
+    if (isHeld && version !== this.seen) {
+      const { strokes, frame, isPenDown } = ink;
+      this.pad?.canvas.mirror(
+        strokes.length ? { strokes, frame: frame ?? undefined } : EMPTY,
+        Boolean(isPenDown),
+      );
+    }
+    this.seen = version;
+  }
+
+  onClose() {
+    this.say("DigitLab cannot be reached. Trying again…");
+  }
+}

@@ -1,0 +1,72 @@
+// The light page /pen: a pad whose ink goes to the presenter's, stroke by stroke.
+
+import { randomKey } from "../api.js";
+import { EMPTY } from "../drawing.js";
+import { PacedSocket } from "../paced-socket.js";
+import { Pad } from "../pad.js";
+import { recall, store } from "../storage.js";
+
+const ASK_MS = 300; // how often to ask whether the pad has been cleared, or the pen taken back
+
+class HeldPen {
+  token = location.hash.slice(1);
+  device = recall("pen-device") ?? randomKey();
+  sent = { drawing: EMPTY, isPenDown: false };
+  wipes = null;
+
+  constructor(root) {
+    store("pen-device", this.device);
+    this.root = root;
+    this.ending = new AbortController();
+    this.pad = new Pad(root.querySelector(".dl-pad"), this.ending.signal);
+    this.socket = new PacedSocket("pen/hold", this, this.ending.signal);
+    this.pad.canvas.addEventListener("change", () => this.onRoom());
+    this.timer = setInterval(() => !this.socket.inFlight.length && this.onOpen(), ASK_MS);
+  }
+
+  send(ink = {}) {
+    this.socket.send({ token: this.token, device: this.device, wipes: this.wipes ?? undefined, ...ink });
+  }
+
+  say(text) {
+    const heading = this.root.querySelector("h1");
+    if (heading.textContent !== text) heading.textContent = text;
+  }
+
+  onOpen() {
+    if (this.socket.isOpen) this.send();
+  }
+
+  onRoom() {
+    const { drawing, isPenDown } = this.pad.canvas;
+    const isSent = drawing === this.sent?.drawing && isPenDown === this.sent.isPenDown;
+    if (isSent || this.wipes === null || !this.socket.hasRoom(!isPenDown)) return;
+    this.sent = { drawing, isPenDown };
+    this.send({ strokes: drawing.strokes, frame: drawing.frame, is_pen_down: isPenDown });
+  }
+
+  onReply({ wipes, ended, error }) {
+    if (ended) return this.end(ended);
+    if (error) return this.pad.reportFailure(error);
+    const wasWiped = this.wipes !== null && wipes !== this.wipes;
+    this.wipes = wipes;
+    if (wasWiped) this.pad.canvas.reset(EMPTY);
+    this.pad.acceptInk();
+    this.say("You have the pen. Everyone can see it.");
+  }
+
+  onClose() {
+    this.sent = null;
+    this.say("DigitLab cannot be reached. Trying again…");
+  }
+
+  end(reason) {
+    clearInterval(this.timer);
+    this.ending.abort();
+    this.pad.root.remove();
+    this.say(reason);
+  }
+}
+
+new HeldPen(document.querySelector(".dl-pen-page"));
+addEventListener("hashchange", () => location.reload()); // a new code was scanned

@@ -1,0 +1,79 @@
+// The stage's bar and keys. The link holds the state, and ui/stage.py adds the stage's styles when it says so.
+
+import { componentOf } from "../component.js";
+import { linkParameter, setLinkParameters } from "../link.js";
+import { HandOver } from "./hand-over.js";
+
+const TAKES_KEYS = "input:not([type=checkbox], [type=range]), textarea, select, [role=dialog], [role=menu]";
+const TURNS = { PageUp: -1, PageDown: 1 }; // which is what a presenter's clicker sends
+const CHART_REM = 14.5; // charts are laid out in pixels, for a rem of about this size
+
+const isOn = () => linkParameter("stage") === "on";
+
+class Stage {
+  constructor(root, signal) {
+    Object.assign(this, { root, signal, links: [...root.querySelectorAll("nav a")] });
+    root.querySelector('[data-action="stage"]').onclick = () => this.toggle();
+    for (const link of this.links) {
+      link.onclick = (event) => {
+        event.preventDefault();
+        this.goTo(link);
+      };
+    }
+    addEventListener("keydown", (event) => this.pressKey(event), { capture: true, signal });
+    addEventListener("resize", () => this.measure(), { signal });
+  }
+
+  update({ data }) {
+    this.root.classList.toggle("dl-on", data.isOn);
+    this.root.querySelector('[data-action="stage"]').textContent = data.isOn
+      ? "Leave the stage (S)"
+      : "Stage (S)";
+    for (const link of this.links) link.ariaCurrent = link === this.here ? "page" : null;
+    if (data.pen) this.handOver ??= new HandOver(this.root, data.pen.address, this.signal);
+    requestAnimationFrame(() => this.measure());
+  }
+
+  get here() {
+    const samePage = this.links.filter((link) => link.pathname === location.pathname);
+    return samePage.find((link) => link.search === `?view=${linkParameter("view")}`) ?? samePage[0];
+  }
+
+  measure() {
+    const { documentElement } = document;
+    documentElement.style.setProperty(
+      "--stage-zoom",
+      parseFloat(getComputedStyle(documentElement).fontSize) / CHART_REM,
+    );
+  }
+
+  // The browser may refuse the full screen, and the stage then fills its window.
+  toggle() {
+    if (!isOn()) document.documentElement.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+    setLinkParameters({ stage: isOn() ? null : "on" });
+  }
+
+  goTo(link) {
+    const address = new URL(link.href);
+    address.searchParams.set("stage", "on");
+    history.pushState({}, "", address);
+    dispatchEvent(new PopStateEvent("popstate"));
+  }
+
+  pressKey(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.repeat || event.target.closest?.(TAKES_KEYS))
+      return;
+    const { links, handOver } = this;
+    const key = event.key?.toLowerCase();
+    if (key === "s") this.toggle();
+    else if (key === "p" && handOver) handOver.toggle();
+    else if (event.key in TURNS && isOn()) {
+      this.goTo(links.at((links.indexOf(this.here) + TURNS[event.key]) % links.length));
+    } else return;
+    event.preventDefault();
+    if (event.target.matches?.("main")) event.target.blur(); // or the whole page gets a focus ring
+  }
+}
+
+export default componentOf(Stage, ".dl-stage");
