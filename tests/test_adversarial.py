@@ -6,9 +6,11 @@ import digitlab
 from digitlab.analysis import adversarial
 from digitlab.arrays import FULL_INK
 from digitlab.data.shipped import shipped
+from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Model
 from digitlab.models.network import Network, dense
 from digitlab.models.scaling import Scaling
+from digitlab.web.server import analyses
 
 SEVEN = shipped(28, "test").images[0]
 SMALL = shipped(8, "test")[:100]
@@ -81,6 +83,12 @@ def test_a_model_that_answers_with_one_number_is_led_to_the_target():
     for target in (4, 7):
         changed = adversarial.towards(model, SMALL.images[:5], np.full(5, target), 0.3)
         assert (model.predict(changed) == target).all()
+
+
+def test_every_shipped_models_curve_ships_too(home):
+    for model in catalogue().models.values():
+        assert len(analyses.adversarial_robustness(model)) == len(adversarial.EPSILONS)
+    assert not (home / "cache").exists()
 
 
 def test_the_curve_falls_from_the_plain_accuracy_and_noise_does_little():

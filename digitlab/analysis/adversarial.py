@@ -16,6 +16,8 @@ from digitlab.models.network import Network
 TARGETED_STEPS = np.linspace(1 / 2, 0, 40, endpoint=False, dtype=np.float32)
 UNTARGETED_STEPS = np.linspace(1 / 2, 0, 8, endpoint=False, dtype=np.float32)  # any wrong answer is easier
 EPSILONS = (0, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3)  # of the robustness curve
+FEWEST_PICTURES, MOST_PICTURES = 20, 200  # that the curve is measured on
+CURVE_BUDGET = 5 * 10**9  # multiply-adds for one forward pass over them all
 DIGITS = np.arange(10, dtype=np.float32)
 
 
@@ -60,6 +62,12 @@ def log_odds_gradient(model: Model, images: Images, digits: Array, digits_only: 
         logit_gradient = _at_logits(traces[-1].z, digits[batch], digits_only)
         gradients.append(network.pixel_gradient(traces, network.backward(traces, logit_gradient)))
     return model.card.scaling.backward(images, np.concatenate(gradients))
+
+
+def affordable_pictures(attacked: Model) -> int:
+    """How many to measure the curve on. Each costs dozens of passes, forward and backward."""
+    cost = attacked.as_kind(Network).multiply_adds(attacked.side)
+    return int(np.clip(CURVE_BUDGET // cost, FEWEST_PICTURES, MOST_PICTURES))
 
 
 def accuracy_under_attack(model: Model, attacked: Model, images: Images, labels: Array) -> Array:

@@ -19,7 +19,6 @@ from digitlab.web.server.services import services
 from digitlab.web.server.standings import may_have_learned
 
 ROBUSTNESS_PICTURES = 500
-ATTACKED_PICTURES = 200
 STAND_INS = {28: "mlp", 8: "mlp-8x8"}  # attacked in the place of a model that has no gradients
 MAP_PICTURES = 500
 SEARCHED_PICTURES = 2000  # for a unit's top activations
@@ -66,7 +65,7 @@ def adversarial_robustness(model: Model) -> Array:
     attacked = model if adversarial.has_gradients(model) else load_model(STAND_INS[model.side])
 
     def compute() -> dict[str, Array]:
-        digits = common_test_set(model.side).subsample(ATTACKED_PICTURES)
+        digits = common_test_set(model.side).subsample(adversarial.affordable_pictures(attacked))
         return {"accuracy": adversarial.accuracy_under_attack(model, attacked, digits.images, digits.labels)}
 
     return services().results.get(("adversarial", model, attacked), compute, on_disk=True)["accuracy"]

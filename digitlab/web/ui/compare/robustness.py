@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from digitlab.analysis.adversarial import EPSILONS, has_gradients
+from digitlab.analysis.adversarial import EPSILONS, MOST_PICTURES, has_gradients
 from digitlab.analysis.robustness import variations
 from digitlab.arrays import Array
 from digitlab.data.views import TEST_SETS, data_view
@@ -46,7 +46,7 @@ def _attacked(models: list[Model]) -> None:
             f"That weaker attack flatters them: {', '.join(without)}."
         )
     _curves(models, "ε, as a share of full ink", EPSILONS, analyses.adversarial_robustness)
-    st.caption(f"On {analyses.ATTACKED_PICTURES} MNIST test digits. {PICK_A_LINE}")
+    st.caption(f"On {MOST_PICTURES} MNIST test digits, or fewer for a very large network. {PICK_A_LINE}")
 
 
 def _curves(

@@ -1,35 +1,26 @@
 """Fool it: a faint pattern that turns a right answer into a confident wrong one."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from digitlab.analysis import adversarial
-from digitlab.arrays import FULL_INK, Grey
+from digitlab.arrays import FULL_INK
 from digitlab.data.grids import to_hex
 from digitlab.ink.sample import Sample
 from digitlab.models.catalogue import catalogue
-from digitlab.models.model import Model
+from digitlab.models.model import Model, scores_from
 from digitlab.web.markup.board import rows_html
 from digitlab.web.markup.browser import browser_text
 from digitlab.web.markup.fooling import PIXEL_EDITOR, Answer, answers_html, equation_html
 from digitlab.web.markup.labels import confidence
-from digitlab.web.server.services import services
 from digitlab.web.ui import look, url
 from digitlab.web.ui.component import module_component
 from digitlab.web.ui.inside.subject import Subject
 
 EPSILONS = {n / 100: f"{n / 100:.2f}" for n in range(0, 31, 2)}
 FIRST_EPSILON = 0.1
-
-
-class Attack(NamedTuple):
-    """A model's input three ways."""
-
-    original: Grey
-    adversarial: Grey
-    noisy: Grey
 
 
 def show(subject: Subject, models: list[Model]) -> None:
@@ -58,11 +49,12 @@ def _by_pattern(subject: Subject, models: list[Model], controls: Any) -> None:
         target = url.digit("into saying", "target", runner_up, but=best)
         epsilon = url.slider("ε, the most that a pixel may change", "epsilon", EPSILONS, FIRST_EPSILON)
 
-    attack = _attack(model, picture, target, epsilon)
+    (with_pattern,) = adversarial.towards(model, picture[None], np.array([target]), epsilon)
+    (with_noise,) = adversarial.with_noise(picture[None], epsilon, np.random.default_rng(0))
     # A model of the other size gets each picture traced and redrawn, as on the board.
-    samples = [subject.sample, Sample(grid=attack.adversarial), Sample(grid=attack.noisy)]
+    samples = [subject.sample, Sample(grid=with_pattern), Sample(grid=with_noise)]
     if not epsilon:
-        samples = [subject.sample] * len(attack)
+        samples = [subject.sample] * len(samples)
     answers = {each: [_answer(each, sample) for sample in samples] for each in models}
 
     plain, fooled, noisy = answers[model]
@@ -70,8 +62,8 @@ def _by_pattern(subject: Subject, models: list[Model], controls: Any) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         st.html(
-            equation_html(picture, attack.adversarial, reach, "pattern", plain, fooled)
-            + equation_html(picture, attack.noisy, reach, "random noise", plain, noisy)
+            equation_html(picture, with_pattern, reach, "pattern", plain, fooled)
+            + equation_html(picture, with_noise, reach, "random noise", plain, noisy)
         )
         look.say(
             "The pattern follows the model's own gradient: each pixel moves the way that helps "
@@ -83,15 +75,6 @@ def _by_pattern(subject: Subject, models: list[Model], controls: Any) -> None:
         st.html(answers_html(answers, model))
 
 
-def _attack(model: Model, picture: Grey, target: int, epsilon: float) -> Attack:
-    def compute() -> Attack:
-        (changed,) = adversarial.towards(model, picture[None], np.array([target]), epsilon)
-        (noisy,) = adversarial.with_noise(picture[None], epsilon, np.random.default_rng(0))
-        return Attack(picture, changed, noisy)
-
-    return services().results.get(("attack", model, hash(picture.tobytes()), target, epsilon), compute)
-
-
 def _answer(model: Model, sample: Sample) -> Answer:
-    picture = sample.input(model.side)
-    return Answer(int(model.predict(picture)[0]), confidence(model, model.outputs(picture)[0]))
+    outputs = model.outputs(sample.input(model.side))
+    return Answer(int(scores_from(outputs).argmax()), confidence(model, outputs[0]))
