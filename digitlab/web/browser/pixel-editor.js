@@ -53,7 +53,8 @@ class PixelEditor extends EventTarget {
     const isNewDigit = data.pixels !== this.data?.pixels;
     this.data = data;
     if (isNewDigit) this.restore();
-    this.reader ??= new LiveReader(this, (reading, changes) => this.receive(reading, changes), this.signal);
+    const onReading = (reading, changes) => this.receive(reading, changes);
+    this.reader ??= new LiveReader(this, { onReading }, this.signal);
   }
 
   press(name) {
