@@ -73,6 +73,10 @@ def test_a_stray_tap_is_shown_as_left_out():
     assert {part["kind"]: part["strokes"] for part in reading["parts"]} == {"digit": [0], "stray": [1]}
 
 
+def test_small_digits_beside_a_huge_stroke_are_not_taken_for_specks():
+    assert read([*written("123456"), [[1200, -1500], [1210, 1500]]])["text"] is None
+
+
 def test_parts_say_what_and_where_each_piece_of_ink_is():
     reading = read(written("-1.7\n2?0"))
     assert [(part["row"], part["kind"], part["text"]) for part in reading["parts"]] == [

@@ -25,6 +25,14 @@ class Sample:
     def strokes(self) -> Strokes:
         return without_specks(self.drawn or []) if self.grid is None else trace_grid(self.grid)
 
+    @cached_property
+    def specks(self) -> list[int]:
+        """The places among the drawn strokes of those that `strokes` leaves out."""
+        if not self.drawn:
+            return []
+        kept = set(map(id, self.strokes))
+        return [n for n, stroke in enumerate(self.drawn) if id(stroke) not in kept]
+
     @property
     def is_blank(self) -> bool:
         return not self.drawn if self.grid is None else not np.count_nonzero(self.grid)

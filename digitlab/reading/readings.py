@@ -12,8 +12,9 @@ from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.models.catalogue import catalogue, is_shipped, load_model
 from digitlab.models.model import Model, scores_from
+from digitlab.reading.parts import Part
 from digitlab.reading.rejection import Prediction, is_rejected, outputs_for, predict
-from digitlab.reading.segmentation import Part, segment
+from digitlab.reading.segmentation import segment
 from digitlab.reading.text import symbol, text_of
 
 Reading = dict[str, Any]
@@ -68,9 +69,7 @@ def _read_inked(samples: list[Sample], model_set: ModelSet, with_inputs: bool) -
     primary = model_set.primary
     wholes = predict(primary, samples)
     parts_of = [segment(whole, primary) if primary.can_refuse else [] for whole in wholes]
-    digits_of = [
-        [part.prediction for part in parts if part.kind == "digit" and part.prediction] for parts in parts_of
-    ]
+    digits_of = [[part.as_digit for part in parts if part.as_digit] for parts in parts_of]
     asked = [each for whole, digits in zip(wholes, digits_of, strict=True) for each in (whole, *digits)]
     answered = iter(_read_as_digits(asked, model_set, with_inputs))
     readings = []

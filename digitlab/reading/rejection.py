@@ -15,6 +15,7 @@ from digitlab.models.model import Model
 REJECT_ABOVE = (0.6, 0.6, 0.6, 0.25, 0.1)
 REJECT_AMONG_DIGITS_ABOVE = 0.9  # ink in a row of digits is most likely one too
 WIDEST_GAP = 0.6  # within one digit, as a share of its largest stroke
+SPARE_STRAYS = 3  # more specks than digits, by over this many, make a drawing of dots
 MOST_STROKES = 1000  # every pair of them is compared
 LEAST_CORRELATION = 0.3  # between a pixel and the next: near 0 in noise, and near 0.7 in a digit
 TINY = 1e-9  # keeps a logarithm finite
@@ -54,7 +55,7 @@ def is_rejected(prediction: Prediction) -> bool:
     if prediction.not_a_digit > REJECT_ABOVE[min(sample.pen_strokes, len(REJECT_ABOVE) - 1)]:
         return True
     if sample.grid is None:
-        return _is_scattered(sample.strokes)
+        return len(sample.specks) > 1 + SPARE_STRAYS or _is_scattered(sample.strokes)
     return len(sample.grid) == 8 and _is_noise(sample.grid)
 
 

@@ -3,7 +3,7 @@
 from itertools import groupby, pairwise
 from statistics import median_high, median_low
 
-from digitlab.reading.segmentation import Part
+from digitlab.reading.parts import Part
 
 SYMBOLS = {"point": ".", "minus": "-", "unread": "?", "stray": ""}
 # Lengths are in digit heights.
@@ -13,7 +13,7 @@ SPACE_MARGIN = 0.6  # by which a space is wider than the row's usual gap
 
 
 def symbol(part: Part) -> str:
-    return str(part.prediction.digit) if part.kind == "digit" and part.prediction else SYMBOLS[part.kind]
+    return str(part.as_digit.digit) if part.as_digit else SYMBOLS[part.kind]
 
 
 def text_of(parts: list[Part]) -> str:
