@@ -23,7 +23,7 @@ from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import check_strokes
 from digitlab.models.catalogue import load_model
 from digitlab.models.model import Model
-from digitlab.models.names import claim
+from digitlab.models.names import checked_name, claim
 from digitlab.places import user_models
 from digitlab.reading.readings import Reading, choose_models, read_samples
 
@@ -60,20 +60,30 @@ def load_data(
 
 
 def import_model(
-    source: Any, name: str | None = None, *, activation: str | None = None, divisor: float | None = None
+    source: Any,
+    name: str | None = None,
+    *,
+    activation: str | None = None,
+    scaling: str | None = None,
+    divisor: float | None = None,
+    offset: float | None = None,
+    group: str | None = None,
 ) -> Model:
-    """Add a fitted scikit-learn estimator, a Keras model or a model file to the user's models.
+    """Add a PyTorch, Keras, ONNX or scikit-learn model, a dict of arrays, or a model file.
 
-    `divisor` is what the model's pixels were divided by, and `activation` is for an .npz.
-    Those left out are worked out from how well the model reads training digits.
+    `scaling` names how the model's pixels were scaled, or they were (pixels - offset) / divisor.
+    `activation` is for bare arrays. Those left out are worked out from how well it reads training digits.
     """
-    from digitlab.importing.importer import import_any
+    from digitlab.importing.batch import import_one_file
+    from digitlab.importing.importer import Destination, import_object
+    from digitlab.importing.options import Options
 
-    is_file = isinstance(source, str | os.PathLike)
-    model_id, name = claim(name, Path(source).stem if is_file else type(source).__name__)
-    return import_any(
-        Path(source) if is_file else source, user_models() / model_id, name, activation, divisor
-    )
+    options = Options(activation, scaling, divisor, offset)
+    group = checked_name(group, []) if group else ""
+    if isinstance(source, str | os.PathLike):
+        return import_one_file(Path(source), name, group, options)
+    model_id, name = claim(name, type(source).__name__)
+    return import_object(source, Destination(user_models() / model_id, name, group), options)
 
 
 def adversarial_example(picture: Any, model_id: str, target: int, epsilon: float) -> Array:

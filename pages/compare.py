@@ -1,5 +1,5 @@
 from digitlab.web.ui import look, url
-from digitlab.web.ui.compare import calibration, duel, leaderboard, robustness
+from digitlab.web.ui.compare import calibration, duel, leaderboard, marks, robustness
 
 look.heading("Compare", "Is the best model worth its cost, and is its lead more than luck?")
 url.view(
@@ -9,5 +9,6 @@ url.view(
         "duel": ("A against B", duel.show),
         "robustness": ("Robustness", robustness.show),
         "calibration": ("Calibration", calibration.show),
+        "marks": ("Marks", marks.show),
     }
 )

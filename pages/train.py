@@ -1,15 +1,17 @@
+from collections.abc import Callable
+
 import streamlit as st
 
 from digitlab.web.server import access
 from digitlab.web.server.services import services
 from digitlab.web.ui import look, stage, url
-from digitlab.web.ui.train import form, learn, manage, progress
+from digitlab.web.ui.train import form, import_form, learn, manage, progress
 
 stage.offer()
 look.heading("Train", "Watch a model learn, and change anything.")
 
 
-def beside_jobs(controls: form.Controls) -> None:
+def beside_jobs(controls: Callable[[], None]) -> None:
     left, right = st.columns([1, 1], gap="large")
     with left, st.container(key="dl-off-stage"):
         controls()
@@ -24,7 +26,7 @@ if access.is_presenter():
         {
             "train": ("Train a model", lambda: beside_jobs(form.recipe_form)),
             "learn": ("Learn step by step", learn.show),
-            "import": ("Import", lambda: beside_jobs(form.import_form)),
+            "import": ("Import", lambda: beside_jobs(import_form.import_form)),
             "models": ("Manage models", manage.models),
         }
     )

@@ -1,144 +1,185 @@
-import pickle
+"""Models from scikit-learn and bare arrays, and the search for their scaling."""
 
 import numpy as np
 import pytest
-from digitlab.training.with_tensorflow import keras
-from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier, RandomForestRegressor
+from sklearn.base import clone
+from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.ensemble import (
+    ExtraTreesClassifier,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+    RandomForestRegressor,
+    VotingClassifier,
+)
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer, StandardScaler
+from sklearn.svm import SVC, LinearSVC
 
 import digitlab
+from digitlab.data.readers.labels import WORDS
 from digitlab.data.shipped import shipped
+from digitlab.importing.scalings import usual_scaling
 from digitlab.models import store
+from digitlab.models.scaling import Scaling
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::FutureWarning")
 
 TRAIN, TEST = shipped(8, "train"), shipped(8, "test")
 X, TEST_X = TRAIN.images.reshape(-1, 64) / 16, TEST.images.reshape(-1, 64) / 16
+HOME_MADE_SCALINGS = {
+    "raw": lambda x: x * 16,
+    "plus-minus-1": lambda x: 2 * x - 1,
+    "standardised": lambda x: (x - X.mean()) / X.std(),
+    "per-pixel": StandardScaler().fit(X).transform,
+    "unit-length": Normalizer().transform,
+    "inverted-0-to-1": lambda x: 1 - x,
+}
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def fitted(estimator, labels=TRAIN.labels):
+    return clone(estimator).fit(X, labels)
+
+
+def arrays_of(mlp, first=1):
+    layers = enumerate(zip(mlp.coefs_, mlp.intercepts_, strict=True), first)
+    return {f"{letter}{n}": array for n, pair in layers for letter, array in zip("Wb", pair, strict=True)}
+
+
+@pytest.fixture(scope="module")
+def mlp():
+    return fitted(MLPClassifier((64, 20), "tanh", learning_rate_init=0.01, max_iter=20, random_state=0))
+
+
 @pytest.mark.parametrize(
-    "estimator",
+    ("estimator", "kind"),
     [
-        LogisticRegression(),
-        RidgeClassifier(),
-        LinearRegression(),
-        RandomForestClassifier(5, max_depth=6, random_state=0),
-        ExtraTreesClassifier(5, random_state=0),
-        RandomForestRegressor(3, random_state=0),
-        MLPClassifier((20, 20), "tanh", max_iter=60, random_state=0),
+        (LogisticRegression(), "network"),
+        (RidgeClassifier(), "network"),
+        (LinearRegression(), "network"),
+        (NearestCentroid(), "network"),
+        (make_pipeline(StandardScaler(), PCA(20), LinearSVC()), "network"),
+        (GridSearchCV(LogisticRegression(), {"C": [1, 5]}, cv=2), "network"),
+        (RandomForestClassifier(5, max_depth=6, random_state=0), "forest"),
+        (ExtraTreesClassifier(5, random_state=0), "forest"),
+        (RandomForestRegressor(3, random_state=0), "forest"),
+        (make_pipeline(PCA(20), KNeighborsClassifier(3)), "onnx"),
+        (make_pipeline(Normalizer(), LogisticRegression()), "onnx"),
+        (SVC(), "onnx"),
+        (GaussianNB(), "onnx"),
+        (HistGradientBoostingClassifier(max_iter=3, max_depth=3), "onnx"),
+        (VotingClassifier([("a", MultinomialNB()), ("b", LogisticRegression())], voting="soft"), "onnx"),
     ],
-    ids=lambda estimator: type(estimator).__name__,
+    ids=lambda value: value if isinstance(value, str) else type(value).__name__,
 )
-def test_scikit_learn_models_answer_as_they_did(estimator):
-    model = digitlab.import_model(estimator.fit(X, TRAIN.labels))
-    assert model.card.scaling.divisor == 16
+def test_scikit_learn_models_answer_as_they_did(estimator, kind):
+    estimator = fitted(estimator, TRAIN.labels.astype(np.uint8))
+    model = digitlab.import_model(estimator)
+    assert (model.estimator.kind, model.card.scaling) == (kind, Scaling(16))
     assert np.array_equal(model.predict(TEST.images), np.rint(estimator.predict(TEST_X)).clip(0, 9))
 
 
-@pytest.mark.parametrize("kind", [LogisticRegression, RidgeClassifier])
-@pytest.mark.parametrize("lowest", [7, 8])
-def test_classes_as_text_with_some_missing(kind, lowest):
-    some = TRAIN.labels >= lowest
-    estimator = kind().fit(X[some], TRAIN.labels[some].astype(str))
+@pytest.mark.parametrize("scaling", HOME_MADE_SCALINGS)
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.01),
+        RidgeClassifier(),
+        MLPClassifier((30,), learning_rate_init=0.01, max_iter=25, random_state=0),
+    ],
+    ids=lambda estimator: type(estimator).__name__,
+)
+def test_a_model_scores_what_it_scored_at_home(estimator, scaling):
+    scale = HOME_MADE_SCALINGS[scaling]
+    estimator = clone(estimator).fit(scale(X), TRAIN.labels)
+    model = digitlab.import_model(estimator)
+    assert model.card.test_accuracy == pytest.approx(estimator.score(scale(TEST_X), TEST.labels), abs=0.002)
+
+
+def test_large_scores_on_raw_pixels_are_not_shrunk():
+    model = digitlab.import_model(LinearDiscriminantAnalysis().fit(X * 16, TRAIN.labels))
+    assert model.card.scaling == Scaling(1)
+
+
+def test_the_scaling_is_named_and_can_be_set():
+    estimator = RidgeClassifier().fit(1 - X, TRAIN.labels)
+    assert "inverted, and scaled to 0-1" in digitlab.import_model(estimator).card.about
+    assert digitlab.import_model(estimator, scaling="raw").card.scaling == Scaling(1)
+    assert digitlab.import_model(estimator, divisor=4, offset=2).card.scaling == Scaling(4, 2)
+
+
+@pytest.mark.parametrize("kind", [LogisticRegression, RidgeClassifier, SVC, MultinomialNB])
+@pytest.mark.parametrize("lowest", [0, 7, 8])
+def test_classes_as_words_with_some_missing(kind, lowest):
+    some, words = TRAIN.labels >= lowest, np.array(WORDS)
+    estimator = kind().fit(X[some], words[TRAIN.labels[some]])
     model = digitlab.import_model(estimator, divisor=16)
-    assert model.predict(TEST.images).astype(str).tolist() == estimator.predict(TEST_X).tolist()
+    assert words[model.predict(TEST.images)].tolist() == estimator.predict(TEST_X).tolist()
 
 
-def test_a_keras_file_with_every_supported_layer(cli, tmp_path):
-    layers = keras.layers
-    network = keras.Sequential(
-        [
-            keras.Input((8, 8, 1)),
-            layers.Rescaling(1 / 16),
-            layers.Conv2D(6, 2, activation="relu"),
-            layers.BatchNormalization(),
-            layers.MaxPooling2D(2, 1),
-            layers.Conv2D(6, 3, 2, "same", use_bias=False),
-            layers.BatchNormalization(),
-            layers.ReLU(),
-            layers.AveragePooling2D(2, 1),
-            layers.GlobalAveragePooling2D(),
-            layers.Dropout(0.1),
-            layers.Dense(10),
-            layers.Softmax(),
-        ]
-    )
-    network.compile("adam", "sparse_categorical_crossentropy")
-    network.fit(TRAIN.images[..., None], TRAIN.labels, verbose=0)
-    network.save(tmp_path / "mine.keras")
-    cli("import", tmp_path / "mine.keras", "--divisor", 1)
-    assert np.allclose(
-        digitlab.load_model("mine").outputs(TEST.images), network(TEST.images[..., None]), atol=1e-5
-    )
+@pytest.mark.parametrize("labels", [TRAIN.labels == 5, (TRAIN.labels == 5) * 1, (TRAIN.labels == 1) * 1])
+def test_a_yes_or_no_classifier_is_not_taken_for_digits_0_and_1(labels):
+    with pytest.raises(digitlab.InputError, match="yes or no"):
+        digitlab.import_model(fitted(LogisticRegression(), labels), divisor=16)
 
 
-def test_a_keras_model_of_logits_gives_probabilities_at_the_right_scale():
-    keras.utils.set_random_seed(0)
-    network = keras.Sequential([keras.Input((64,)), keras.layers.Dense(32, "relu"), keras.layers.Dense(10)])
-    network.compile(keras.optimizers.Adam(0.02), keras.losses.SparseCategoricalCrossentropy(from_logits=True))
-    network.fit(X, TRAIN.labels, epochs=4, verbose=0)
-    assert np.allclose(
-        digitlab.import_model(network).outputs(TEST.images), keras.ops.softmax(network(TEST_X)), atol=1e-5
-    )
+def test_a_true_classifier_of_0_and_1_imports():
+    some = TRAIN.labels < 2
+    model = digitlab.import_model(LogisticRegression().fit(X[some], TRAIN.labels[some]))
+    assert (model.predict(TRAIN.images[some]) == TRAIN.labels[some]).all()
 
 
-def test_an_unsupported_layer_is_named(cli, tmp_path):
-    keras.Sequential([keras.Input((64,)), keras.layers.Lambda(lambda x: x, name="odd")]).save(
-        tmp_path / "m.keras"
-    )
-    assert "“odd”: DigitLab does not support Lambda" in cli("import", tmp_path / "m.keras", status=1)
-
-
-def test_a_copy_that_disagrees_is_not_saved(home):
-    layers = [keras.Input((64,)), keras.layers.Dense(10), keras.layers.ReLU(negative_slope=0.5)]
-    with pytest.raises(digitlab.InputError, match="does not answer as the original"):
-        digitlab.import_model(keras.Sequential(layers))
+def test_a_model_that_works_under_no_scaling_is_not_saved(home):
+    with pytest.raises(digitlab.InputError, match="every usual scaling"):
+        digitlab.import_model(fitted(RidgeClassifier(), (TRAIN.labels + 1) % 10))
     assert not list(home.glob("models/*"))
 
 
-@pytest.mark.parametrize("transposed", [False, True])
-def test_an_npz_has_its_activation_and_scale_worked_out(tmp_path, transposed):
-    original = digitlab.load_model("mlp-numpy")
-    np.savez(
-        tmp_path / "w.npz",
-        **{key: each.T if transposed else each for key, each in original.estimator.arrays().items()},
-    )
-    assert np.allclose(
-        store.results(digitlab.import_model(tmp_path / "w.npz")).test,
-        store.results(original).test,
-        atol=1e-5,
-    )
+@pytest.mark.parametrize(("first", "transposed"), [(0, False), (1, True)])
+def test_arrays_have_their_activation_and_scaling_worked_out(mlp, first, transposed):
+    arrays = {name: each.T if transposed else each for name, each in arrays_of(mlp, first).items()}
+    model = digitlab.import_model(arrays)
+    assert np.allclose(store.results(model).test, mlp.predict_proba(TEST_X), atol=1e-5)
+    assert "tanh" in model.card.about
+
+
+@pytest.mark.parametrize("name", ["standardised", "unit-rows", "inverted-raw", "per-pixel"])
+def test_the_scaling_that_a_download_of_weights_states_is_used(mlp, name):
+    scaling = usual_scaling(name, 8)
+    model = digitlab.import_model(arrays_of(mlp) | {"scaling": np.array(f"x = {scaling.formula()}")})
+    assert np.allclose(model.card.scaling(TEST.images), scaling(TEST.images), atol=1e-5)
+
+
+LAYER = {"W": np.zeros((64, 10)), "b": np.zeros(10)}
 
 
 @pytest.mark.parametrize(
-    ("arrays", "message"),
+    ("source", "message"),
     [
         ({"weights": np.zeros(3)}, "expected arrays W and b"),
-        ({"W": np.zeros((100, 10)), "b": np.zeros(10)}, "28×28 or 8×8"),
+        (LAYER | {"gamma": np.ones(10)}, "no others; found W, b, gamma"),
+        (LAYER | {"W2": np.eye(10), "b2": np.zeros(10)}, "expected arrays"),
+        (LAYER | {"scaling": "__import__('os')"}, "set the scaling yourself"),
+        (LAYER | {"W": np.zeros((100, 10))}, "28×28 or 8×8"),
+        (LAYER | {"W": np.full((64, 10), np.nan)}, "finite"),
+        (LAYER | {"W": "text"}, "W: expected an array of numbers"),
         ({"W": np.zeros((64, 3)), "b": np.zeros(3)}, "ten outputs"),
-        ({"W": np.full((64, 10), np.nan), "b": np.zeros(10)}, "finite"),
         ({"W1": np.zeros((64, 5)), "b1": np.zeros(5), "W2": np.zeros((6, 10)), "b2": np.zeros(10)}, "W2"),
+        (SVC(), "has not been fitted"),
+        (fitted(RidgeClassifier(), np.array(list("abcdefghij"))[TRAIN.labels]), "digits 0-9; found a, b"),
+        (42, "got int"),
     ],
 )
-def test_a_wrong_npz_is_explained(cli, tmp_path, arrays, message):
-    np.savez(tmp_path / "w.npz", **arrays)
-    assert message in cli("import", tmp_path / "w.npz", status=1)
+def test_what_cannot_be_imported_is_explained(source, message):
+    with pytest.raises(digitlab.InputError, match=message):
+        digitlab.import_model(source)
 
 
-def test_pickles_and_other_estimators_are_refused(cli, tmp_path):
-    (tmp_path / "model.npz").write_bytes(pickle.dumps("anything"))
-    assert "digitlab.import_model(joblib.load(" in cli("import", tmp_path / "model.npz", status=1)
-    with pytest.raises(digitlab.InputError, match="KNeighborsClassifier"):
-        digitlab.import_model(KNeighborsClassifier().fit(X, TRAIN.labels))
-
-
-@pytest.mark.parametrize("model_id", ["softmax-8x8", "forest-regressor"])
-def test_an_export_comes_back_whole(cli, tmp_path, model_id):
-    cli("export", model_id, tmp_path / "m.digitlab")
-    assert "exists" in cli("export", model_id, tmp_path / "m.digitlab", status=1)
-    cli("import", tmp_path / "m.digitlab", "--name", "Back again")
-    original, copy = digitlab.load_model(model_id), digitlab.load_model("back-again")
-    assert copy.card.test_accuracy == original.card.test_accuracy
-    assert store.history(copy) == store.history(original)
-    assert list(store.checkpoints(copy)) == list(store.checkpoints(original))
+def test_a_setting_that_would_have_no_effect_is_refused(mlp):
+    with pytest.raises(digitlab.InputError, match="only bare arrays"):
+        digitlab.import_model(mlp, activation="relu")

@@ -6,13 +6,18 @@ import psutil
 import pytest
 
 from digitlab import InputError
+from digitlab.models import manage
 from digitlab.models.catalogue import catalogue
+from digitlab.models.model import Card
+from digitlab.models.scaling import Scaling
+from digitlab.training.jobs.job import TrainingJob
+from digitlab.training.jobs.outcome import outcome
 from digitlab.training.jobs.queue import JobQueue
 from digitlab.training.presets import SHIPPED
 from digitlab.training.recipe import Recipe
 
 QUICK = Recipe("mlp-numpy", side=8, learning_rate=1.0)
-ENDLESS = Recipe("mlp-numpy", epochs=2000)
+ENDLESS = Recipe("mlp-numpy", side=8, epochs=2000, batch=1)
 
 
 def wait_until(condition):
@@ -33,36 +38,69 @@ def queue():
 
 @pytest.mark.parametrize("ending", ["stopped", "failed"])
 def test_a_stopped_or_killed_job_stores_nothing_and_the_next_one_runs(queue, home, ending):
-    first, second = queue.train(ENDLESS, "first", "mlp"), queue.train(QUICK, None, "mlp")
+    first = queue.submit(TrainingJob(ENDLESS, "first", "mlp"))
+    second = queue.submit(TrainingJob(QUICK, None, "mlp"))
     wait_until(lambda: first.history.points)
     assert second.state == "waiting"
     with pytest.raises(InputError, match="taken"):
-        queue.train(QUICK, "First", "mlp")
+        queue.submit(TrainingJob(QUICK, "First", "mlp"))
     if ending == "stopped":
         queue.stop(first)
     else:
-        queue.worker.kill()
+        queue.worker.process.kill()
     wait_until(lambda: not second.active)
     assert (first.state, second.state) == (ending, "finished")
     assert [path.name for path in (home / "models").iterdir()] == ["mlp-2"]
 
 
 def test_a_diverging_job_keeps_its_curve(queue):
-    job = queue.train(QUICK.changed({"learning_rate": 1000}), None, "wild")
+    job = queue.submit(TrainingJob(QUICK.changed({"learning_rate": 1000}), None, "wild"))
     wait_until(lambda: not job.active)
     assert job.state == "failed"
     assert "learning rate" in job.message
     assert job.history.points[-1]["loss"] > job.history.points[0]["loss"]
 
 
+def test_asking_twice_makes_one_job_and_its_model_is_not_confused_with_a_namesake(queue):
+    first, again = (queue.submit(TrainingJob(QUICK, "Mine", "mlp"), key="same") for _ in range(2))
+    assert again is first
+    wait_until(lambda: not first.active)
+    assert first.saved[0].find().name == "Mine"
+    manage.delete("mine")
+    namesake = queue.submit(TrainingJob(QUICK, "Mine", "mlp"))
+    wait_until(lambda: not namesake.active)
+    assert (first.saved[0].find(), namesake.saved[0].find().id) == (None, "mine")
+
+
+@pytest.mark.parametrize(
+    ("accuracy", "data", "base", "warning"),
+    [
+        (0.95, {}, None, None),
+        (0.11, {}, None, "That is poor"),
+        (0.96, {}, 0.98, "made it worse;"),
+        (0.98, {"before": 0.9, "after": 0.8}, 0.98, "made it worse;"),
+        (0.97, {"before": 0.8, "after": 0.9}, 0.98, None),
+        (0.70, {"before": 0.8, "after": 0.9}, 0.98, "forgot"),
+    ],
+)
+def test_only_good_news_is_announced_as_good(accuracy, data, base, warning):
+    data = data | {"pictures": 1200, "held_out": 300, "notes": ["Left out 20."]}
+    card = Card("", 8, Scaling(1), "probabilities", "", test_accuracy=accuracy, data=data)
+    sentences, is_good = outcome(card, True, base)
+    assert is_good == (warning is None)
+    assert is_good or warning in sentences[1]
+    assert {"It learned from 1,200 pictures.", "Left out 20."} <= set(sentences)
+
+
 def test_a_job_never_outlives_the_app():
     code = """
 import time
-from digitlab.training.jobs.queue import JobQueue, Recipe
-jobs = JobQueue()
-job = jobs.train(Recipe("mlp-numpy", epochs=2000), None, "long")
+from digitlab.training.jobs.job import Recipe, TrainingJob
+from digitlab.training.jobs.queue import JobQueue
+queue = JobQueue()
+job = queue.submit(TrainingJob(Recipe("mlp-numpy", side=8, epochs=2000, batch=1), None, "long"))
 while not job.done: time.sleep(0.02)
-print(jobs.worker.pid, flush=True)
+print(queue.worker.process.pid, flush=True)
 time.sleep(100)"""
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as app:
         worker = psutil.Process(int(app.stdout.readline()))

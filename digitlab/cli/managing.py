@@ -1,18 +1,19 @@
 """`digitlab models`, `train`, `import` and `export`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from digitlab import api
-from digitlab.cli.output import json_flag, write_columns, write_json
+from digitlab.cli.output import json_flag, printable, write_columns, write_json
 from digitlab.cli.recipes import RECIPE_LIST, chosen_preset, recipe_options
-from digitlab.errors import InputError
+from digitlab.importing.options import SCALINGS, Options
 from digitlab.models.catalogue import catalogue, is_shipped, load_model
 from digitlab.models.model import Model
 from digitlab.models.names import claim
 from digitlab.places import user_models
+from digitlab.training.jobs.outcome import Outcome, outcome
 
 name_option = click.option(
     "--name", help="Its name; the id is a plain form of it. Default: the next free id."
@@ -59,6 +60,7 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
 
     preset = chosen_preset(recipe, settings)
     model_id, name = claim(name, Path(recipe).stem)
+    base = load_model(preset.recipe.base) if preset.recipe.base else None
     with tqdm(
         total=1, desc=model_id, bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}", disable=None
     ) as bar:
@@ -69,22 +71,46 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
             bar.update(progress.done - bar.n)
 
         model = run(preset._replace(name=name), user_models() / model_id, report)
-    _announce(model, as_json)
+    if as_json:
+        write_json(_summary(model))
+    else:
+        _announce(model, outcome(model.card, True, base.card.test_accuracy if base else None))
 
 
-@click.command("import")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@name_option
+@click.command("import", epilog=f"Scalings: {', '.join(SCALINGS)}.")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--name", help="Its name; the id is a plain form of it. Default: the file's, or an export's own."
+)
+@click.option("--group", help="A name for them all. Default, for several: the folder's or the zip's.")
+@click.option("--scaling", metavar="NAME", help="How the model's pixels were scaled. Default: what fits.")
+@click.option("--divisor", type=float, help="Or what they were divided by.")
+@click.option("--offset", type=float, help="And what was taken from them before that.")
 @click.option(
     "--activation", help="Of an .npz's hidden layers: sigmoid, relu, tanh or linear. Default: what fits."
 )
-@click.option("--divisor", type=float, help="What the model's pixels were divided by. Default: what fits.")
 @json_flag
 def import_model(
-    file: Path, name: str | None, activation: str | None, divisor: float | None, as_json: bool
+    files: tuple[Path, ...], name: str | None, group: str | None, as_json: bool, **given: Any
 ) -> None:
-    """Add a model from a .digitlab, .npz or .keras file."""
-    _announce(api.import_model(file, name, activation=activation, divisor=divisor), as_json)
+    """Add models from .onnx, .keras, .h5, .npz or .digitlab files, or from folders and zips of them."""
+    from digitlab.importing.batch import Batch
+
+    options, all_imported = Options(**given), True
+    with Batch(files) as batch:
+        for source, model, problem in batch.run(name, group, options):
+            all_imported &= model is not None
+            if as_json:
+                write_json(
+                    (_summary(model) if model else {"error": f"{source}: {problem}"}) | {"source": source}
+                )
+            elif model:
+                _announce(model, outcome(model.card, was_trained=False))
+            else:
+                lines = f"Error: {printable(source)}: {problem}".split("\n")
+                click.echo("\n    ".join(map(printable, lines)), err=True)
+            sys.stdout.flush()
+    sys.exit(0 if all_imported else 1)
 
 
 @click.command("export")
@@ -92,27 +118,18 @@ def import_model(
 @click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
 def export_model(model_id: str, file: Path | None) -> None:
     """Save a model as one file, ID.digitlab by default. Never overwrites."""
-    from digitlab.importing.importer import export_model as packed
+    from digitlab.importing.exports import save_export
 
-    content, path = packed(load_model(model_id)), file or Path(f"{model_id}.digitlab")
-    try:
-        with path.open("xb") as out:
-            out.write(content)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+    path = file or Path(f"{model_id}.digitlab")
+    save_export(load_model(model_id), path)
     click.echo(path)
 
 
-def _announce(model: Model, as_json: bool) -> None:
-    if as_json:
-        write_json(_summary(model))
-        return
-    click.echo(f"{model.id}: {model.card.test_accuracy:.2%} on the test set. Saved in {model.folder}")
-    if not model.card.recipe:
-        click.echo(model.card.about)
-    for moment in ("before", "after"):
-        if moment in model.card.data:
-            click.echo(f"On your held-out digits, {moment} training: {model.card.data[moment]:.2%}")
+def _announce(model: Model, result: Outcome) -> None:
+    score, *details = result.sentences
+    click.echo(f"{model.id}: {score} Saved in {model.folder}")
+    for sentence in details:
+        click.echo(f"  {printable(sentence)}")
 
 
 def _summary(model: Model) -> dict[str, Any]:
@@ -130,5 +147,6 @@ def _summary(model: Model) -> dict[str, Any]:
         "train_seconds": card.train_seconds,
         "data": card.data,
         "about": card.about,
+        "group": card.group or None,
         "shipped": is_shipped(model),
     }

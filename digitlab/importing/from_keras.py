@@ -1,81 +1,136 @@
-"""Copy a Keras model's weights into a plain network. Keras itself is never imported."""
+"""A Keras model as one of our networks if it is a plain stack, or else through Keras's ONNX exporter."""
 
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from digitlab.arrays import Array
-from digitlab.errors import InputError
-from digitlab.models.network import ACTIVATIONS, Layer, Network, dense
+from digitlab.importing import conversion, limits
+from digitlab.importing.conversion import Conversion, NotPlainError, Shape
+from digitlab.importing.stack import Stack
+from digitlab.models.network import Layer, Network, dense
 
-# These change nothing at prediction time. Dense layers flatten for themselves.
+# These change nothing at prediction time, as the Random… layers do not. Dense layers flatten for themselves.
 PASSED_OVER = {
-    "InputLayer", "Flatten", "Reshape", "Dropout", "SpatialDropout2D", "GaussianNoise", "GaussianDropout",
-    "RandomRotation", "RandomTranslation", "RandomZoom",
+    "InputLayer", "Identity", "Flatten", "Reshape", "Dropout", "SpatialDropout2D", "AlphaDropout",
+    "GaussianNoise", "GaussianDropout", "ActivityRegularization",
 }  # fmt: skip
 POOLS = {"MaxPooling2D": "max-pool", "AveragePooling2D": "mean-pool"}
-SUPPORTED = PASSED_OVER | {
-    *POOLS, "Dense", "Conv2D", "GlobalAveragePooling2D", "BatchNormalization", "Rescaling",
-    "Activation", "ReLU", "Softmax",
-}  # fmt: skip
+LEAKY_RELU_SLOPE = 0.2  # of the activation of that name
+SMALLEST_DEVIATION = 1e-7  # in a Normalization layer
 
 
-def network_from_keras(model: Any, add_softmax: bool = False) -> Network:
-    layers: list[Layer] = []
-    for layer in model.layers:
-        kind = type(layer).__name__
-        check_supported(kind, layer.name)
-        if kind == "Dense":
-            layers.append(dense(*_kernel_and_bias(layer), _activation(layer)))
-        elif kind == "Conv2D":
-            _require(layer, layer.dilation_rate == (1, 1) and layer.groups == 1, "dilation or groups")
-            _square(layer, layer.kernel_size)
-            stride, padded = _square(layer, layer.strides), layer.padding == "same"
-            layers.append(
-                Layer("convolution", *_kernel_and_bias(layer), _activation(layer), stride, padded=padded)
-            )
-        elif kind in POOLS:
-            _require(layer, layer.padding == "valid", "padding")
-            layers.append(
-                Layer(
-                    POOLS[kind], stride=_square(layer, layer.strides), window=_square(layer, layer.pool_size)
-                )
-            )
-        elif kind == "GlobalAveragePooling2D":
-            layers.append(Layer("mean-pool", window=layer.input.shape[1]))
-        elif kind == "BatchNormalization":
-            factor = 1 / np.sqrt(layer.moving_variance.numpy() + layer.epsilon)
-            factor *= layer.gamma.numpy() if layer.scale else 1
-            offset = (layer.beta.numpy() if layer.center else 0) - layer.moving_mean.numpy() * factor
-            _add_scaling(layers, factor, offset)
-        elif kind == "Rescaling":
-            _add_scaling(layers, np.array([layer.scale], np.float32), np.array([layer.offset], np.float32))
-        elif kind in ("Activation", "ReLU", "Softmax"):
-            _add_activation(layers, _activation(layer) if kind == "Activation" else kind.lower())
+def is_keras_model(source: Any) -> bool:
+    return hasattr(source, "layers") and hasattr(source, "get_weights")
+
+
+def from_keras(model: Any) -> list[Conversion]:
+    with conversion.library_call("this Keras model has not been built", "Train it first."):
+        limits.check_weights(model.count_params())
+        declared = _input_shape(model)
+    shapes = conversion.picture_shapes(declared)
+    if not shapes:
+        raise conversion.wrong_input(declared)
+    with conversion.library_call("this Keras model cannot be converted"):
+        return [_convert(model, side, shape) for side, shape in shapes.items()]
+
+
+def network_from_keras(model: Any, add_softmax: bool = False, side: int | None = None) -> Network:
+    """Only the weights are copied, so this is quick enough to call while a model trains."""
+    stack = Stack(side or next(iter(conversion.picture_shapes(_input_shape(model)))))
+    for layer in _layers(model):
+        _copy(layer, stack)
     if add_softmax:
-        _add_activation(layers, "softmax")
-    return Network(tuple(layers))
+        stack.activate("softmax")
+    return stack.network()
 
 
-def check_supported(kind: str, name: str) -> None:
-    if kind not in SUPPORTED:
-        raise InputError(f"layer “{name}”: DigitLab does not support {kind} layers")
+def _convert(model: Any, side: int, shape: Shape) -> Conversion:
+    def original(pixels: Array) -> Array:
+        return np.asarray(model(conversion.shaped(pixels, shape), training=False), np.float32)
+
+    with suppress(NotPlainError):
+        return conversion.from_stack(network_from_keras(model, side=side), side, original)
+
+    from digitlab.importing.from_onnx import from_exporter
+    from digitlab.importing.quiet_tensorflow import keras
+
+    # Called on a new input, random layers are told not to train, and a subclass gets a signature.
+    pictures = keras.Input(shape)
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "model.onnx")
+        wrapped = keras.Model(pictures, model(pictures, training=False))
+        wrapped(conversion.shaped(conversion.probes(side), shape), training=False)
+        wrapped.export(str(path), format="onnx", verbose=False, training=False)
+        return from_exporter(path, original)
 
 
-def _add_scaling(layers: list[Layer], factor: Array, offset: Array) -> None:
-    """Scaling a layer's sums is scaling its weights, so it costs nothing when serving."""
-    last = layers[-1] if layers else None
-    if last and last.activation == "linear" and last.bias.shape == factor.shape:
-        layers[-1] = replace(last, weights=last.weights * factor, bias=last.bias * factor + offset)
+def _input_shape(model: Any) -> tuple[int | None, ...]:
+    inputs = getattr(model, "inputs", None)
+    if inputs and len(inputs) > 1:
+        raise conversion.wrong_input([len(inputs), *inputs[0].shape[1:]])
+    return tuple((inputs[0].shape if inputs else model.get_build_config()["input_shape"])[1:])
+
+
+def _layers(model: Any) -> Iterator[Any]:
+    """In order, with those of nested models in their place. `operations` has `x / 255` too."""
+    for layer in getattr(model, "operations", model.layers):
+        yield from _layers(layer) if is_keras_model(layer) else [layer]
+
+
+def _copy(layer: Any, stack: Stack) -> None:
+    kind = type(layer).__name__
+    if kind in PASSED_OVER or kind.startswith("Random"):
+        return
+    if getattr(layer, "data_format", "channels_last") != "channels_last":
+        raise NotPlainError
+    if kind == "Dense":
+        stack.add(dense(*_kernel_and_bias(layer), "linear"))
+    elif kind == "Conv2D" and layer.dilation_rate == (1, 1) and layer.groups == 1:
+        _square(layer.kernel_size)
+        stack.add(_sliding(Layer("convolution", *_kernel_and_bias(layer)), layer))
+    elif kind in POOLS:
+        stack.add(_sliding(Layer(POOLS[kind], window=_square(layer.pool_size)), layer))
+    elif kind.removeprefix("Global") in POOLS:
+        stack.add(Layer(POOLS[kind.removeprefix("Global")], window=stack.shape[0]))
+    elif kind == "BatchNormalization":
+        factor = 1 / np.sqrt(np.asarray(layer.moving_variance) + layer.epsilon)
+        factor *= np.asarray(layer.gamma) if layer.scale else 1
+        shift = np.asarray(layer.beta) if layer.center else 0
+        stack.scale(factor, shift - np.asarray(layer.moving_mean) * factor)
+    elif kind == "Normalization" and not layer.invert:
+        deviation = np.maximum(np.sqrt(layer.variance), SMALLEST_DEVIATION).ravel()
+        stack.scale(1 / deviation, -np.ravel(layer.mean) / deviation)
+    elif kind == "Rescaling":
+        stack.scale(layer.scale, layer.offset)
+    elif kind in ("ReLU", "LeakyReLU") and not getattr(layer, "threshold", 0):
+        _copy_relu(layer, stack)
+    elif kind == "Softmax" or (kind == "ELU" and layer.alpha == 1):
+        stack.activate(kind.lower())
+    elif kind != "Activation":
+        raise NotPlainError
+    if hasattr(layer, "activation"):
+        name = getattr(layer.activation, "__name__", "").removesuffix("_v2")  # tf.nn.softmax has that ending
+        stack.activate(*(("relu", LEAKY_RELU_SLOPE) if name == "leaky_relu" else (name, 0)))
+
+
+def _copy_relu(layer: Any, stack: Stack) -> None:
+    ceiling, slope = getattr(layer, "max_value", None), layer.negative_slope
+    if ceiling is None:
+        stack.activate("relu", slope)
+    elif (ceiling, slope) == (6, 0):
+        stack.activate("relu6")
     else:
-        layers.append(Layer("scale", factor, offset))
+        raise NotPlainError
 
 
-def _add_activation(layers: list[Layer], activation: str) -> None:
-    if not layers or layers[-1].activation != "linear":
-        layers.append(Layer("scale", np.ones(1, np.float32), np.zeros(1, np.float32)))
-    layers[-1] = replace(layers[-1], activation=activation)
+def _sliding(ours: Layer, layer: Any) -> Layer:
+    return replace(ours, stride=_square(layer.strides), padded=layer.padding == "same")
 
 
 def _kernel_and_bias(layer: Any) -> tuple[Array, Array]:
@@ -84,17 +139,7 @@ def _kernel_and_bias(layer: Any) -> tuple[Array, Array]:
     return kernel, np.array(bias, np.float32)
 
 
-def _activation(layer: Any) -> str:
-    name = getattr(layer.activation, "__name__", type(layer.activation).__name__)
-    _require(layer, name in ACTIVATIONS, f"the activation {name}")
-    return str(name)
-
-
-def _square(layer: Any, pair: tuple[int, int]) -> int:
-    _require(layer, pair[0] == pair[1], "windows or strides that are not square")
+def _square(pair: tuple[int, int]) -> int:
+    if pair[0] != pair[1]:
+        raise NotPlainError
     return int(pair[0])
-
-
-def _require(layer: Any, supported: bool, what: str) -> None:
-    if not supported:
-        raise InputError(f"layer “{layer.name}” ({type(layer).__name__}): DigitLab does not support {what}")

@@ -1,32 +1,35 @@
-"""Copy a fitted scikit-learn estimator into plain arrays. scikit-learn is never imported."""
+"""Copy a fitted linear model, MLP, tree or forest from scikit-learn, which is never imported."""
 
 from typing import Any
 
 import numpy as np
 
 from digitlab.arrays import Array
-from digitlab.errors import InputError
+from digitlab.importing.classes import digits_of
+from digitlab.importing.conversion import NotPlainError
 from digitlab.models.estimator import Estimator
 from digitlab.models.forest import Forest
 from digitlab.models.model import ONE_HOT
 from digitlab.models.network import Network, dense
+from digitlab.models.onnx import ABSENT
 
 MLP_ACTIVATIONS = {"identity": "linear", "logistic": "sigmoid"}
-ABSENT = -1e4  # the bias of a digit that the estimator never saw
+SOFTMAX_MODELS = ("LogisticRegression", "LinearDiscriminantAnalysis")
 
 
 def core_from_sklearn(estimator: Any) -> Estimator:
-    kind = type(estimator).__name__
+    kind, digits = type(estimator).__name__, _digits(estimator)
     if hasattr(estimator, "coefs_"):
-        names = [estimator.activation] * (len(estimator.coefs_) - 1) + [estimator.out_activation_]
-        parts = zip(estimator.coefs_, estimator.intercepts_, names, strict=True)
-        return Network(tuple(dense(w, b, MLP_ACTIVATIONS.get(name, name)) for w, b, name in parts))
-    if hasattr(estimator, "coef_") and not hasattr(estimator, "support_"):  # SVC votes between pairs
-        logistic = kind.startswith("LogisticRegression")
-        return linear_network(estimator.coef_, estimator.intercept_, _digits(estimator), logistic)
-    if kind.startswith(("RandomForest", "ExtraTree", "DecisionTree")) and hasattr(estimator, "n_outputs_"):
-        return _forest(getattr(estimator, "estimators_", [estimator]), _digits(estimator))
-    raise InputError(f"{kind}: expected a fitted linear model, forest or MLP")
+        activation = MLP_ACTIVATIONS.get(estimator.activation, estimator.activation)
+        *hidden, (weights, bias) = zip(estimator.coefs_, estimator.intercepts_, strict=True)
+        last = linear_network(weights.T, bias, digits, logistic=estimator.out_activation_ != "identity")
+        return Network((*(dense(*pair, activation) for pair in hidden), *last.layers))
+    if _is_linear(estimator):
+        coef = estimator.coef_.toarray() if hasattr(estimator.coef_, "toarray") else estimator.coef_
+        return linear_network(coef, estimator.intercept_, digits, kind.startswith(SOFTMAX_MODELS))
+    if kind.startswith(("RandomForest", "ExtraTree", "DecisionTree")):
+        return _forest(getattr(estimator, "estimators_", [estimator]), digits)
+    raise NotPlainError
 
 
 def sklearn_outputs(estimator: Any, pixels: Array) -> Array:
@@ -34,9 +37,18 @@ def sklearn_outputs(estimator: Any, pixels: Array) -> Array:
     digits = _digits(estimator)
     if digits is None:
         return estimator.predict(pixels).reshape(len(pixels), -1)
-    if hasattr(estimator, "coef_") and not type(estimator).__name__.startswith("LogisticRegression"):
+    if _is_linear(estimator) and not type(estimator).__name__.startswith(SOFTMAX_MODELS):
         return _for_ten_digits(estimator.decision_function(pixels).reshape(len(pixels), -1), digits, ABSENT)
     return estimator.predict_proba(pixels) @ ONE_HOT[digits]
+
+
+def _is_linear(estimator: Any) -> bool:
+    """A linear SVC is not: it votes between pairs."""
+    return (
+        hasattr(estimator, "coef_")
+        and hasattr(estimator, "intercept_")
+        and not hasattr(estimator, "support_")
+    )
 
 
 def linear_network(coef: Array, intercept: Array, digits: Array | None, logistic: bool) -> Network:
@@ -54,16 +66,7 @@ def _for_ten_digits(columns: Array, digits: Array, absent: float) -> Array:
 
 
 def _digits(estimator: Any) -> Array | None:
-    """A classifier's classes as numbers. Notebooks often have them as text."""
-    if not hasattr(estimator, "classes_"):
-        return None
-    try:
-        digits = np.asarray(estimator.classes_).astype(int)
-    except ValueError:
-        digits = np.array([-1])
-    if digits.ndim != 1 or not np.isin(digits, range(10)).all():
-        raise InputError("the estimator's classes must be the digits 0-9")
-    return digits
+    return np.array(digits_of(estimator.classes_)) if hasattr(estimator, "classes_") else None
 
 
 def _forest(estimators: list[Any], digits: Array | None) -> Forest:

@@ -1,200 +1,139 @@
-"""Models made elsewhere: in a notebook, or in another DigitLab."""
+"""From a model that was made elsewhere to a stored one: convert it, find its scaling, check it, save it."""
 
-import io
-import tempfile
-import zipfile
-import zlib
+import copy
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import msgspec
-import numpy as np
-import orjson
-
-from digitlab.arrays import FULL_INK, Array
-from digitlab.data.grids import side_of
 from digitlab.data.shipped import shipped
-from digitlab.errors import InputError, TooLargeError
-from digitlab.importing.from_keras import check_supported, network_from_keras
-from digitlab.importing.from_sklearn import core_from_sklearn, sklearn_outputs
-from digitlab.models import npz, store
-from digitlab.models.estimator import Estimator
+from digitlab.errors import InputError
+from digitlab.importing import exports, formats, scalings, search
+from digitlab.importing.conversion import Conversion, Forward
+from digitlab.importing.from_arrays import from_arrays, read_npz
+from digitlab.importing.from_keras import from_keras, is_keras_model
+from digitlab.importing.from_torch import from_torch, is_torch_module
+from digitlab.importing.options import SCALINGS, Options
+from digitlab.importing.search import Choice
 from digitlab.models.history import History
-from digitlab.models.model import ONE_HOT, Card, Model, Output
-from digitlab.models.network import Network, dense, softmax
+from digitlab.models.model import Card, Model, scores_from
 from digitlab.models.publish import publish
 from digitlab.models.scaling import Scaling
 
-HIDDEN_ACTIVATIONS = ("sigmoid", "relu", "tanh", "linear")
-PICKLE_ADVICE = """a pickle can run code, so DigitLab never opens one. If you trust it, convert it in Python:
-import digitlab, joblib
-digitlab.import_model(joblib.load("model.pkl"), "My model")"""
+CHECKED_PICTURES = 1000
+MOST_ACCURACY_GAP = 0.002
+MOST_DISAGREEMENT = 0.01  # rounding may settle a tie the other way
 
 
-def export_model(model: Model) -> bytes:
-    """The model's folder as one file."""
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name in store.FILES:
-            archive.write(model.folder / name, name)
-    return file.getvalue()
+class Destination(NamedTuple):
+    folder: Path
+    name: str
+    group: str = ""
 
 
-def import_any(
-    source: Any, destination: Path, name: str, activation: str | None, divisor: float | None
+def import_file(path: Path, destination: Destination, options: Options, opened: Callable[[], None]) -> Model:
+    """This loads the file, so only the sandbox calls it. `opened` is called once the model has answered."""
+    match formats.identify(path):
+        case "export":
+            if options != Options():
+                raise InputError("a .digitlab file records its own scaling and activation, so set neither")
+            with exports.opened_export(path) as model:
+                opened()
+                return exports.publish_export(model, *destination)
+        case "npz":
+            source = read_npz(path)
+        case "keras":
+            from digitlab.importing.keras_files import load_keras_file
+
+            source = load_keras_file(path)
+        case "onnx":
+            from digitlab.importing.onnx_files import load_onnx_file
+
+            source = load_onnx_file(path)
+    return import_object(source, destination, options, opened)
+
+
+def import_object(
+    source: Any, destination: Destination, options: Options, opened: Callable[[], None] = lambda: None
 ) -> Model:
-    if activation not in (None, *HIDDEN_ACTIVATIONS):
-        raise InputError(f"activation: expected one of {', '.join(HIDDEN_ACTIVATIONS)}, got {activation!r}")
-    if divisor is not None and not 0 < divisor < np.inf:
-        raise InputError(f"divisor: expected a positive number, got {divisor!r}")
-    adopt = partial(_adopt, destination=destination, name=name, divisor=divisor)
-    try:
-        if isinstance(source, Path):
-            members = _members(source)
-            if "model.json" in members:
-                return _import_export(source, destination, name)
-            if "config.json" not in members:
-                networks = _networks_from_arrays(npz.unpack(source), activation)
-                return adopt(networks, (len(networks[0].layers[0].weights),), "numpy", None)
-            source = _load_keras(source)
-        if hasattr(source, "layers"):
-            shape = tuple(source.inputs[0].shape[1:])
-            last = network_from_keras(source).layers[-1]
-            gives_logits = last.activation == "linear" and source.outputs[0].shape[-1] == 10
-
-            def original(rows: Array) -> Array:
-                outputs = np.asarray(source(rows.reshape(-1, *shape), training=False))
-                return softmax(outputs) if gives_logits else outputs
-
-            return adopt([network_from_keras(source, add_softmax=gives_logits)], shape, "keras", original)
-        core = core_from_sklearn(source)
-        return adopt([core], (source.n_features_in_,), "scikit-learn", partial(sklearn_outputs, source))
-    except InputError:
-        raise
-    except (
-        OSError,
-        EOFError,
-        LookupError,
-        TypeError,
-        ValueError,
-        AttributeError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
-        cause = str(error).partition("\n")[0][:200] or "it is damaged"
-        raise InputError(f"this model cannot be read: {cause}") from error
+    if isinstance(source, Mapping) and "scaling" in source:  # as the Weights page's downloads have
+        source = dict(source)
+        formula = str(source.pop("scaling"))
+        options = options if options.sets_scaling else replace(options, **scalings.stated(formula))
+    framework, conversions = _convert(source, options)
+    opened()
+    choice = _choose(conversions, options)
+    found = choice.conversion
+    how = "as was stated" if options.sets_scaling else "which suits it best of the usual scalings"
+    about = f"Imported. Its pixels are {choice.description}, {how}. {found.guess}".strip()
+    card = Card(
+        destination.name, found.side, choice.scaling, found.output, framework, about, group=destination.group
+    )
+    model = Model(destination.folder.name, card, found.estimator)
+    if found.original:
+        _check_against(found.original, model)
+    square = (-1, found.side, found.side)
+    return publish(model, lambda rows: found.estimator(rows.reshape(square)), destination.folder, History())
 
 
-def _members(path: Path) -> list[str]:
-    with path.open("rb") as file:
-        if file.read(1) == b"\x80" or path.suffix.lower() in (".pkl", ".pickle", ".joblib"):
-            raise InputError(f"{path.name}: {PICKLE_ADVICE}")
-    if not zipfile.is_zipfile(path):
-        raise InputError(f"{path.name}: expected a .digitlab, .npz or .keras file")
-    with zipfile.ZipFile(path) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > npz.MAX_UNPACKED_BYTES:
-            raise TooLargeError(f"{path.name} unpacks to more than the limit of 1 GB")
-        return archive.namelist()
+def _convert(source: Any, options: Options) -> tuple[str, list[Conversion]]:
+    """The framework's name, and the conversions. Each converter's libraries load only if it is needed."""
+    if isinstance(source, Mapping):
+        if any(hasattr(value, "requires_grad") and "." in str(key) for key, value in source.items()):
+            raise InputError("a state dict holds weights but no layers; import the PyTorch module itself")
+        return "numpy", from_arrays(source, options.activation)
+    if options.activation:
+        raise InputError("activation: only bare arrays need one; this model records its own")
+    if is_torch_module(source):
+        return "pytorch", from_torch(source)
+    if is_keras_model(source):
+        return "keras", from_keras(source)
+    if hasattr(source, "ir_version"):
+        from digitlab.importing.from_onnx import from_onnx
+
+        return "onnx", from_onnx(copy.deepcopy(source))
+    if hasattr(source, "fit") and hasattr(source, "get_params"):
+        from digitlab.importing.sklearn_models import from_sklearn
+
+        return "scikit-learn", from_sklearn(source)
+    raise InputError(
+        "expected a PyTorch module, a Keras or ONNX model, a scikit-learn estimator, a dict of arrays "
+        f"or a path, got {type(source).__name__}"
+    )
 
 
-def _import_export(path: Path, destination: Path, name: str) -> Model:
-    with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(path) as archive:
-        folder = Path(scratch, destination.name)
-        archive.extractall(folder, store.FILES)
-        model = store.read(folder)
-        original = store.results(model).test
-        snapshots = [stage.estimator for stage in store.checkpoints(model).values()]
-        model = replace(model, card=msgspec.structs.replace(model.card, name=name, order=None))
-        return publish(
-            model,
-            lambda rows: original[: len(rows)],
-            destination,
-            store.history(model),
-            snapshots,
-            store.results(model).learned,
+def _choose(conversions: list[Conversion], options: Options) -> Choice:
+    """A fully convolutional model takes either size of picture, so each size has its own search."""
+    results = []
+    for side in dict.fromkeys(each.side for each in conversions):
+        choices = [choice for each in conversions if each.side == side for choice in _choices(each, options)]
+        results.append(search.best_choice(choices))
+    choice, skill = max(results, key=lambda result: result[1])
+    search.check_tells_digits_apart(choice)
+    if skill < search.WORKING and not options.sets_scaling:
+        raise InputError(
+            "it reads training digits poorly under every usual scaling of the pixels, so it was not saved. "
+            "If it has another, or is meant to be this weak, import it again with its scaling set."
         )
+    return choice
 
 
-def _load_keras(path: Path) -> Any:
-    # Look before loading, so that no layer we cannot use is ever built.
-    with zipfile.ZipFile(path) as archive:
-        for layer in orjson.loads(archive.read("config.json"))["config"]["layers"]:
-            check_supported(layer["class_name"], layer["config"].get("name", "?"))
-    from digitlab.importing.quiet_tensorflow import keras
-
-    return keras.saving.load_model(path, compile=False, safe_mode=True)
-
-
-def _networks_from_arrays(stored: Mapping[str, Array], activation: str | None) -> list[Network]:
-    """One network for each activation that the hidden layers might have."""
-    arrays = {key.lower(): array for key, array in stored.items()}
-    endings = [""] if "w" in arrays else [str(n) for n in range(1, len(arrays) // 2 + 1) if f"w{n}" in arrays]
-    if not endings or not all(f"b{n}" in arrays for n in endings):
-        raise InputError(f"expected arrays W and b, or W1, b1 … Wn, bn; found {', '.join(stored) or 'none'}")
-    pairs = [(arrays[f"w{n}"], arrays[f"b{n}"].ravel()) for n in endings]
-    if any(weights.ndim != 2 for weights, _ in pairs):
-        raise InputError("an .npz can hold dense layers only; bring a CNN as a .keras file")
-    if any(weights.shape[1] != len(bias) for weights, bias in pairs):  # saved as (units, inputs)
-        pairs = [(weights.T, bias) for weights, bias in pairs]
-    inputs = len(pairs[0][0])
-    for n, (weights, bias) in zip(endings, pairs, strict=True):
-        if weights.shape != (inputs, len(bias)):
-            raise InputError(f"W{n}: expected a shape of {inputs}×{len(bias)} to match its input and b{n}")
-        inputs = len(bias)
-    return [
-        Network((*(dense(*pair, hidden) for pair in pairs[:-1]), dense(*pairs[-1], "softmax")))
-        for hidden in ([activation] if activation else HIDDEN_ACTIVATIONS)
-    ]
+def _choices(found: Conversion, options: Options) -> list[Choice]:
+    if options.scaling:
+        return [Choice(found, scalings.usual_scaling(options.scaling, found.side), SCALINGS[options.scaling])]
+    if options.divisor:
+        less = f"lowered by {options.offset:g} and " if options.offset else ""
+        scaling = Scaling(float(options.divisor), float(options.offset or 0))
+        return [Choice(found, scaling, f"{less}divided by {options.divisor:g}")]
+    return search.usual_choices(found)
 
 
-def _adopt(
-    cores: list[Estimator] | list[Network],
-    shape: tuple[int, ...],
-    framework: str,
-    original: Callable[[Array], Array] | None,
-    *,
-    destination: Path,
-    name: str,
-    divisor: float | None,
-) -> Model:
-    side = side_of(shape)
-    if side is None:
-        raise InputError(f"expected a model of 28×28 or 8×8 pixels, found one whose input is {shape}")
-    trial = shipped(side, "train")[:500]
-    outputs = cores[0](np.zeros((1, side, side), np.float32))
-    if outputs.shape[1:] not in ((1,), (10,)):
-        raise InputError(f"expected a model with ten outputs or one, found {outputs[0].size}")
-    output: Output = "value" if outputs.size == 1 else "probabilities"
-    if outputs.size > 1 and isinstance(cores[0], Network) and cores[0].layers[-1].activation != "softmax":
-        output = "scores"
-
-    def misfit(model: Model) -> float:
-        """The loss, since accuracy hardly depends on the scale of the pixels."""
-        outputs, one_hot = model.outputs(trial.images), ONE_HOT[trial.labels]
-        if output == "probabilities":
-            return float(-np.log((outputs * one_hot).sum(axis=1) + 1e-12).mean())
-        targets = [trial.labels[:, None]] if output == "value" else [one_hot, 2 * one_hot - 1]
-        return min(float(np.square(outputs - target).mean()) for target in targets)
-
-    readings = [
-        Model(
-            destination.name,
-            Card(
-                name,
-                side,
-                Scaling(scale),
-                output,
-                framework,
-                f"Imported. Its pixels are divided by {scale:g}.",
-            ),
-            core,
+def _check_against(original: Forward, model: Model) -> None:
+    test = shipped(model.side, "test")[:CHECKED_PICTURES]
+    ours = model.predict(test.images)
+    theirs = scores_from(original(model.scale(test.images))).argmax(axis=1)
+    gap = abs((ours == test.labels).mean() - (theirs == test.labels).mean())
+    if gap > MOST_ACCURACY_GAP or (ours != theirs).mean() > MOST_DISAGREEMENT:
+        raise InputError(
+            "DigitLab's copy of this model does not answer as the original does, so it was not saved"
         )
-        for core in cores
-        for scale in ([divisor] if divisor else [FULL_INK[side], 1])
-    ]
-    model = min(readings, key=misfit)
-    # Bare arrays have no original to disagree with.
-    return publish(model, original or model.estimator, destination, History())

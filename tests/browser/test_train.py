@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import digitlab
 from benchmarks.harness import draw_with_mouse, settle, sign_in
-from digitlab.importing.importer import export_model
+from digitlab.importing.exports import export_model
 from tests.browser.conftest import choose, reading_after, visit
 from tests.drawings import DIGITS
 

@@ -1,157 +1,101 @@
-"""The app's queue of jobs, run one at a time in a process of their own."""
+"""The app's queue of jobs. A dispatcher thread runs them one at a time, each in a child process."""
 
-import contextlib
-import os
-import subprocess
-import sys
+import logging
 import threading
 import time
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from collections.abc import Hashable
+from functools import partial
 
-import orjson
-
+from digitlab.child_process import ChildProcess, StoppedError
 from digitlab.errors import InputError
-from digitlab.models.history import History
 from digitlab.models.names import claim
-from digitlab.training.feasible import check_feasible
-from digitlab.training.recipe import Recipe
+from digitlab.training.jobs.job import Job, State
 
 IDLE_SECONDS = 300  # then the worker, and TensorFlow's 700 MB with it, is let go
+DOUBLE_CLICK_SECONDS = 1.5
 MOST_WAITING = 20
 REMEMBERED = 10
 
 
-@dataclass(eq=False)
-class Job:
-    id: str
-    name: str
-    order: dict[str, Any]
-    files: TemporaryDirectory[str] | None = None  # uploads, kept until the job ends
-    state: str = "waiting"  # then "running", then "finished", "failed" or "stopped"
-    message: str = ""
-    done: float = 0
-    history: History = field(default_factory=History)
-    pictures: list[Any] = field(default_factory=list)
-    learning_since: float | None = None
-
-    @property
-    def active(self) -> bool:
-        return self.state in ("waiting", "running")
-
-    @property
-    def seconds_left(self) -> float | None:
-        if self.learning_since is None or self.done < 0.02:
-            return None
-        return (time.monotonic() - self.learning_since) * (1 - self.done) / self.done
-
-
 class JobQueue:
     def __init__(self) -> None:
-        self.jobs: list[Job] = []
-        self.worker: subprocess.Popen[bytes] | None = None
+        self.jobs: list[Job] = []  # replaced whole, so that a page may read it at any time
+        self.worker = ChildProcess("digitlab.training.jobs.worker")
         self._changed = threading.Condition()
         self._dispatcher: threading.Thread | None = None
 
-    def train(
-        self, recipe: Recipe, name: str | None, stem: str, files: TemporaryDirectory[str] | None = None
-    ) -> Job:
-        check_feasible(recipe)
-        return self._add(name, stem, {"recipe": asdict(recipe)}, files)
+    @property
+    def is_busy(self) -> bool:
+        return any(job.active for job in self.jobs)
 
-    def import_file(
-        self,
-        path: Path,
-        name: str | None,
-        activation: str | None,
-        divisor: float | None,
-        files: TemporaryDirectory[str],
-    ) -> Job:
-        return self._add(
-            name, path.stem, {"file": str(path), "activation": activation, "divisor": divisor}, files
-        )
-
-    def stop(self, job: Job) -> None:
+    def submit(self, job: Job, key: Hashable = None) -> Job:
+        """`key` says what was asked for. If that is under way, or was asked for just now, it is the job."""
         with self._changed:
-            if job.state == "running" and self.worker:
-                self.worker.kill()
-                self.worker.wait()
-            if job.active:
-                job.state = "stopped"
-
-    def warm_up(self) -> None:
-        """Start the worker ahead of need, so that a click does not wait for imports."""
-        with self._changed:
-            if self.worker is None or self.worker.poll() is not None:
-                # The worker must find this very copy of the package, installed or not.
-                paths = [str(Path(__file__).parents[3]), os.environ.get("PYTHONPATH", "")]
-                self.worker = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "digitlab.training.jobs.worker"],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
-                    start_new_session=True,  # Ctrl+C is for the app; the worker follows its pipe
-                )
-            if self._dispatcher is None:
-                self._dispatcher = threading.Thread(target=self._run_queue, daemon=True)
-                self._dispatcher.start()
-
-    def _add(
-        self, name: str | None, stem: str, order: dict[str, Any], files: TemporaryDirectory[str] | None
-    ) -> Job:
-        with self._changed:
-            active = [job for job in self.jobs if job.active]
+            if key is not None and (same := next((old for old in self.jobs if _repeats(old, key)), None)):
+                return same
+            active = [old for old in self.jobs if old.active]
             if len(active) >= MOST_WAITING:
                 raise InputError(f"{MOST_WAITING} jobs are waiting already")
-            model_id, name = claim(name, stem, {job.id: job.name for job in active})
-            job = Job(model_id, name, order | {"id": model_id, "name": name}, files)
-            self.jobs = [*[old for old in self.jobs if not old.active][-REMEMBERED:], *active, job]
-            self.warm_up()
+            job.key, job.claim = key, partial(self._claim, job)
+            job.prepare()
+            job.first_of_round = active[0].first_of_round if active else job.number
+            forgotten = [old for old in self.jobs if not old.active][:-REMEMBERED]
+            self.jobs = [*(old for old in self.jobs if old not in forgotten), job]
+            self._start_dispatcher()
             self._changed.notify()
         return job
 
-    def _run_queue(self) -> None:
+    def stop(self, job: Job) -> None:
+        with self._changed:
+            job.stopping = True
+            if job.state == "waiting":
+                job.end("stopped")
+
+    def warm_up(self) -> None:
+        """Start the worker ahead of need, so that a click does not wait for TensorFlow."""
+        with self._changed:
+            self.worker.start()
+            self._start_dispatcher()
+
+    def _claim(self, job: Job, name: str | None, stem: str) -> tuple[str, str]:
+        with self._changed:
+            reserved = dict(
+                each.reserved for each in self.jobs if each.active and each.reserved and each is not job
+            )
+            job.reserved = claim(name, stem, reserved)
+            return job.reserved
+
+    def _start_dispatcher(self) -> None:
+        if self._dispatcher is None:
+            self._dispatcher = threading.Thread(target=self._dispatch, name="jobs", daemon=True)
+            self._dispatcher.start()
+
+    def _dispatch(self) -> None:
         while True:
             with self._changed:
-                job = self._changed.wait_for(
-                    lambda: next((job for job in self.jobs if job.state == "waiting"), None), IDLE_SECONDS
-                )
+                job = self._changed.wait_for(self._next_waiting, IDLE_SECONDS)
                 if job is None:
-                    if self.worker:
-                        self.worker.kill()
-                        self.worker.wait()
+                    self.worker.kill()
                     continue
-                self.warm_up()
-                job.state, worker = "running", self.worker
-            if worker:
-                with contextlib.suppress(OSError, orjson.JSONDecodeError):  # it died mid-sentence
-                    _follow(job, worker)
-            with self._changed:
-                if job.active:
-                    if worker:
-                        worker.kill()
-                        worker.wait()
-                    job.state, job.message = (
-                        "failed",
-                        "The training process ended unexpectedly. Nothing was saved.",
-                    )
-            if job.files:
-                job.files.cleanup()
+                job.state = "running"
+            job.end(*self._run(job))
+
+    def _next_waiting(self) -> Job | None:
+        return next((job for job in self.jobs if job.state == "waiting"), None)
+
+    def _run(self, job: Job) -> tuple[State, str]:
+        try:
+            job.run(self.worker)
+        except StoppedError:
+            return "stopped", ""
+        except InputError as error:
+            return "failed", str(error)
+        except Exception:  # a fault of ours must not end the dispatcher, and every later job with it
+            logging.getLogger(__name__).exception("A job failed")
+            return "failed", "Something went wrong; the terminal that runs DigitLab says what."
+        return "finished", ""
 
 
-def _follow(job: Job, worker: subprocess.Popen[bytes]) -> None:
-    if not worker.stdin or not worker.stdout:
-        return
-    worker.stdin.write(orjson.dumps(job.order) + b"\n")
-    worker.stdin.flush()
-    for line in worker.stdout:
-        news = orjson.loads(line)
-        job.learning_since = job.learning_since or time.monotonic()
-        job.done, job.message = news.get("done", job.done), news.get("message", "")
-        if "history" in news:
-            job.history, job.pictures = History(**news["history"]), news["pictures"]
-        if "state" in news:
-            job.state = news["state"]
-            return
+def _repeats(job: Job, key: Hashable) -> bool:
+    is_recent = time.monotonic() - job.submitted < DOUBLE_CLICK_SECONDS
+    return job.key == key and not job.stopping and (job.active or is_recent)

@@ -128,7 +128,7 @@ class Visit:
             return {"saved": store(user_models() / model_id, free_name).name}
 
         def download() -> Message:
-            from digitlab.importing.importer import export_model
+            from digitlab.importing.exports import export_model
 
             with tempfile.TemporaryDirectory() as scratch:
                 model = store(Path(scratch, "model"), checked_name(name or DEFAULT_NAME, ()))

@@ -1,4 +1,6 @@
-"""The queue, and the job that is running."""
+"""The queue: how each job is going, or how it ended."""
+
+from collections.abc import Callable
 
 import numpy as np
 import streamlit as st
@@ -10,7 +12,8 @@ from digitlab.models import store
 from digitlab.models.catalogue import catalogue
 from digitlab.models.history import History
 from digitlab.models.network import LINEAR
-from digitlab.training.jobs.queue import Job
+from digitlab.training.jobs.job import Job, TrainingJob
+from digitlab.training.jobs.outcome import Outcome, outcome
 from digitlab.web.server.services import services
 from digitlab.web.ui import look, templates
 from digitlab.web.ui.charts.curves import curves
@@ -19,78 +22,110 @@ BUSY_REFRESH, IDLE_REFRESH = 0.4, 3
 
 
 def jobs(may_stop: bool) -> None:
-    busy = any(job.active for job in services().jobs.jobs)
+    st.html(f"<style>{look.browser_text('train.css')}</style>")
+    busy = services().jobs.is_busy
+    if st.session_state.get("jobs-were-busy") and not busy and look.on_phone():
+        st.toast("The job has ended. Its result is at the foot of the page.")
+    st.session_state["jobs-were-busy"] = busy
     st.fragment(_jobs, run_every=BUSY_REFRESH if busy else IDLE_REFRESH)(may_stop, busy)
 
 
 def _jobs(may_stop: bool, was_busy: bool) -> None:
-    active = [job for job in services().jobs.jobs if job.active]
-    if bool(active) != was_busy:  # the pace changes, and the lists of models with it
+    queue = services().jobs
+    if queue.is_busy != was_busy:  # the pace changes, and the lists of models with it
         st.rerun()
-    if not services().jobs.jobs:
+    everything = queue.jobs
+    if not everything:
         _an_earlier_run()
         return
-    current = active[0] if active else services().jobs.jobs[-1]
-    for job in active or [current]:
-        _status(job, may_stop)
+    # An ended job keeps its place for the round, so that no other job's Stop moves under the pointer.
+    latest = [job for job in everything if job.number >= everything[-1].first_of_round]
+    current = next((job for job in latest if job.active), latest[-1])
+    for job in latest:
+        with st.container(
+            key=f"dl-job-{'current' if job is current and job.active else 'other'}-{job.number}"
+        ):
+            _progress(job, may_stop) if job.active else _result(job)
     if current.history.points:
         _learning(current.name, current.history, np.array(current.pictures, float))
-    for job in reversed(services().jobs.jobs):
-        if not job.active and job is not current:
-            st.caption(look.plain(f"Earlier: {job.name}. {_outcome(job).splitlines()[0]}"))
+    for job in reversed(everything[: -len(latest)]):
+        st.caption(
+            look.plain(f"Earlier: {job.name}. {' '.join(_outcome(job).sentences[:2]).splitlines()[0]}")
+        )
 
 
 def _an_earlier_run() -> None:
-    for model in [
-        each
-        for each in catalogue().models.values()
-        if each.family is LINEAR and each.card.recipe.get("epochs")
-    ][:1]:
+    stepped = (each for each in catalogue().models.values() if each.card.recipe.get("epochs"))
+    if model := next((each for each in stepped if each.family is LINEAR), None):
         look.say(f"Your run will appear here as it learns. This is how “{model.name}” learned:")
         _learning(model.name, store.history(model), first_layer_pictures(model))
 
 
 def _learning(name: str, history: History, pictures: Array) -> None:
-    for column, measure in zip(st.columns(2), ("loss", "accuracy"), strict=True):
+    measures = ("loss", "accuracy") if history.loss else ("accuracy",)
+    for column, measure in zip(st.columns(len(measures)), measures, strict=True):
         with column:
-            panel = CurveGroup(history.unit, "", history.loss if measure == "loss" else "")
-            curves([], panel, rows(history, name, "progress", measure), height=200)
-    st.html(look.title("First-layer weights") + templates.units(pictures, 54))
+            group = CurveGroup(history.unit, "", history.loss if measure == "loss" else "")
+            curves([], group, rows(history, name, "progress", measure), height=200)
+    if len(pictures):
+        st.html(look.title("What it has learned about the pixels") + templates.units(pictures, 54))
 
 
-def _status(job: Job, may_stop: bool) -> None:
-    if not job.active:
-        message = {"finished": st.success, "failed": st.error}.get(job.state, st.info)
-        sentence, _, code = _outcome(job).partition("\n")
-        message(look.plain(f"{job.name}: {sentence}"))
-        if code:
-            st.code(code)
-        return
+def _progress(job: Job, may_stop: bool) -> None:
     left = job.seconds_left
-    doing = (
-        "waiting its turn"
-        if job.state == "waiting"
-        else "getting ready"
-        if left is None
-        else f"about {left:,.0f} s left"
-    )
+    doing = "getting ready" if left is None else f"about {left:,.0f} s left"
+    if job.state == "waiting":
+        doing = "waiting its turn"
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         st.progress(min(float(job.done), 1.0), look.plain(f"{job.name}: {doing}"))
         if may_stop:
-            st.button("Stop", key=f"stop-{job.id}", on_click=services().jobs.stop, args=(job,))
+            st.button("Stop", key=f"dl-stop-{job.number}", on_click=services().jobs.stop, args=(job,))
 
 
-def _outcome(job: Job) -> str:
-    if job.state != "finished":
-        return job.message or "Stopped. Nothing was saved."
-    model = catalogue().models.get(job.id)
+def _result(job: Job) -> None:
+    sentences, is_good = _outcome(job)
+    finished = st.success if is_good else st.warning
+    show = {"finished": finished, "failed": st.error}.get(job.state, st.info)
+    _with_code(show, f"{job.name}: {' '.join(sentences)}")
+    if len(job.saved) + len(job.refused) > 1 or job.refused:
+        for refused in job.refused:
+            _with_code(st.caption, f"{refused.source}: {refused.problem}")
+        models = filter(None, (key.find() for key in job.saved))
+        scores = [
+            {"Model": each, "Test accuracy": each.card.test_accuracy, "Notes": each.card.about}
+            for each in models
+        ]
+        look.table(scores, {"Test accuracy": ".2%"})
+
+
+def _with_code(show: Callable[[str], object], message: str) -> None:
+    """The lines after a message's first are for the user to run."""
+    sentence, _, code = message.partition("\n")
+    show(look.plain(sentence))
+    if code:
+        st.code(code, wrap_lines=True)
+
+
+def _outcome(job: Job) -> Outcome:
+    stopped = ["Stopped."] if job.state == "stopped" else []
+    models = [key.find() for key in job.saved]
+    if job.state == "failed":
+        return Outcome([job.message], False)
+    if not models and not job.refused:
+        return Outcome([*stopped, "Nothing was saved."], False)
+    if len(models) > 1 or job.refused or stopped:
+        kept = [model for model in models if model]
+        sentences = [*stopped, f"{len(models)} imported, {len(job.refused)} refused."]
+        if kept:
+            sentences.append(f"They are in the group “{kept[0].card.group}”.")
+        if len(kept) < len(models):
+            sentences.append(f"Deleted since: {len(models) - len(kept)}.")
+        all_good = all(outcome(model.card, was_trained=False).is_good for model in kept)
+        return Outcome(sentences, all_good and len(kept) == len(models) and not job.refused)
+    (model,) = models
     if model is None:
-        return "Deleted."
-    own = model.card.data
-    before = f"{own['before']:.1%} before, and " if "before" in own else ""
-    held_out = (
-        f" On {own['held_out']:,} of your digits that were held out: {before}{own['after']:.1%} after."
-        if "after" in own
-        else ""
-    )
-    return f"{model.card.test_accuracy:.2%} on the test set. It is on the board now.{held_out}"
+        return Outcome(["It has been deleted."], False)
+    (score, *details), is_good = outcome(model.card, isinstance(job, TrainingJob), job.base_accuracy)
+    where = "It is hidden from the board." if model.id in catalogue().hidden else "It is on the board now."
+    named = [] if model.name == job.name else [f"Its name is “{model.name}”."]
+    return Outcome([score, *details, *named, where], is_good)

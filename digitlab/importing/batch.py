@@ -1,0 +1,175 @@
+"""Files, folders and zips of models, such as a class's homework. One bad file does not stop the rest."""
+
+import os
+import tempfile
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count, islice
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple, Self
+
+from digitlab.errors import InputError, TooLargeError
+from digitlab.importing import formats, limits
+from digitlab.importing.conversion import library_call
+from digitlab.importing.exports import exported_name
+from digitlab.importing.importer import Destination
+from digitlab.importing.options import Options
+from digitlab.importing.sandbox import Sandbox
+from digitlab.models import names
+from digitlab.models.catalogue import catalogue, load_model
+from digitlab.models.model import Model
+from digitlab.models.names import MAX_NAME, checked_name
+from digitlab.places import user_models
+
+ZIPS_DEEP = 2  # a student's zip, inside the class's
+MAX_ZIP_MEMBERS = 5000
+SYSTEM_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini")
+WEIGHTS_ENDINGS = (".data", ".onnx_data")
+
+
+class Entry(NamedTuple):
+    path: Path
+    source: PurePosixPath  # where it is, as the user knows it
+    problem: InputError | None = None
+
+
+class Imported(NamedTuple):
+    source: str
+    model: Model | None = None
+    problem: InputError | None = None
+
+
+class Batch:
+    """The model files that some paths hold. Zips stay unpacked until the `with` block ends."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="digitlab-", ignore_cleanup_errors=True)
+        self._unpacked_bytes = 0
+        found = (
+            entry for path in paths for entry in self._entries(path, PurePosixPath(_name_of(path)), ZIPS_DEEP)
+        )
+        entries = list(islice(found, 2 * limits.MAX_FILES + 1))
+        with_graphs = {entry.path.parent for entry in entries if entry.path.suffix.lower() == ".onnx"}
+        self.entries = [
+            entry
+            for entry in entries
+            if not (entry.path.suffix in WEIGHTS_ENDINGS and entry.path.parent in with_graphs)
+        ]
+        if len(self.entries) > limits.MAX_FILES or len(entries) > 2 * limits.MAX_FILES:
+            raise TooLargeError(f"there are more files than the limit of {limits.MAX_FILES}")
+        if not self.entries:
+            raise InputError("there are no files in it")
+        self._title = Path(_name_of(paths[0])).stem if len(paths) == 1 else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._scratch.cleanup()
+
+    @property
+    def has_several(self) -> bool:
+        return len(self.entries) > 1
+
+    def run(
+        self,
+        name: str | None,
+        group: str | None,
+        options: Options,
+        claim: Callable[[str | None, str], tuple[str, str]] = names.claim,
+        check: Callable[[], None] = lambda: None,
+    ) -> Iterator[Imported]:
+        """`claim` gives each model its id and name; `check` can stop the work by raising."""
+        if name and self.has_several:
+            raise InputError(
+                f"there are {len(self.entries)} files, which cannot share a name; name their group"
+            )
+        group = checked_name(group, []) if group else self._default_group() if self.has_several else ""
+        sandbox = Sandbox()
+        try:
+            for entry, stem in zip(self.entries, self._stems(), strict=True):
+                check()
+                try:
+                    if entry.problem:
+                        raise entry.problem
+                    own_name = None if group else exported_name(entry.path)
+                    model_id, chosen = claim(name, own_name or stem)
+                    destination = Destination(user_models() / model_id, chosen, group)
+                    sandbox.import_file(entry.path, destination, options, check)
+                    yield Imported(str(entry.source), load_model(model_id))
+                except InputError as error:
+                    yield Imported(str(entry.source), problem=error)
+        finally:
+            sandbox.kill()
+
+    def _default_group(self) -> str:
+        if self._title:
+            return " ".join("".join(filter(str.isprintable, self._title)).split())[:MAX_NAME] or "Group"
+        taken = {model.card.group for model in catalogue().models.values()}
+        return next(name for n in count(1) if (name := f"Group {n}") not in taken)
+
+    def _stems(self) -> list[str]:
+        """Each file's own name. Where many are "model.keras", the folders that tell them apart come first."""
+        uses = Counter(entry.source.stem.casefold() for entry in self.entries)
+        shared = set.intersection(*(set(entry.source.parts[:-1]) for entry in self.entries))
+        stems = []
+        for _, source, _ in self.entries:
+            folders = [part.removesuffix(".zip") for part in source.parts[:-1] if part not in shared]
+            stems.append(
+                " ".join([*folders, source.stem]) if uses[source.stem.casefold()] > 1 else source.stem
+            )
+        return stems
+
+    def _entries(self, path: Path, source: PurePosixPath, zips_left: int) -> Iterator[Entry]:
+        try:
+            if path.is_dir() and not formats.folder_remedy(path):
+                yield from self._children(path, source, zips_left)
+            elif zips_left and path.is_file() and formats.is_zip_of_files(path):
+                yield from self._entries(self._unpacked(path), source, zips_left - 1)
+            else:
+                yield Entry(path, source)
+        except InputError as error:
+            yield Entry(path, source, error)
+        except OSError as error:
+            yield Entry(path, source, InputError(error.strerror))
+
+    def _children(self, folder: Path, source: PurePosixPath, zips_left: int) -> Iterator[Entry]:
+        for child in sorted(folder.iterdir()):
+            if child.is_dir() and child.is_symlink():
+                yield Entry(child, source / _name_of(child), InputError("a link to a folder is not followed"))
+            elif not child.name.startswith(".") and child.name not in SYSTEM_FILES:
+                yield from self._entries(child, source / _name_of(child), zips_left)
+
+    def _unpacked(self, path: Path) -> Path:
+        folder = Path(tempfile.mkdtemp(dir=self._scratch.name))
+        with library_call("this zip cannot be unpacked"), zipfile.ZipFile(path) as archive:
+            members = archive.infolist()
+            size = self._unpacked_bytes + sum(member.file_size for member in members)
+            if size > limits.MAX_ZIP_BYTES or len(members) > MAX_ZIP_MEMBERS:
+                raise TooLargeError(
+                    f"it unpacks to more than {limits.MAX_ZIP_BYTES / 1e9:g} GB or {MAX_ZIP_MEMBERS:,} files"
+                )
+            self._unpacked_bytes = size
+            for member in members:
+                member.filename = member.filename.replace("\\", "/")  # as some Windows tools write them
+                with suppress(zipfile.BadZipFile, zlib.error):  # what is left of it is reported as damaged
+                    archive.extract(member, folder)
+        return folder
+
+
+def import_one_file(path: Path, name: str | None, group: str, options: Options) -> Model:
+    with Batch([path]) as batch:
+        if batch.has_several:
+            raise InputError(f"{path.name} holds {len(batch.entries)} files; use `digitlab import` for it")
+        (result,) = batch.run(name, group, options)
+    if result.model is None:
+        raise type(result.problem or InputError())(f"{result.source}: {result.problem}")
+    return result.model
+
+
+def _name_of(path: Path) -> str:
+    """Also for "." and for a name that is not UTF-8."""
+    return os.fsencode(path.resolve().name if path.name in ("", "..") else path.name).decode(errors="replace")

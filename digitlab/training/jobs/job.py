@@ -1,0 +1,134 @@
+"""The two kinds of job, training and importing, and what a page can read of one as it runs."""
+
+import itertools
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, NamedTuple
+
+from digitlab.child_process import ChildProcess, Message, StoppedError
+from digitlab.errors import InputError
+from digitlab.importing.batch import Batch, Imported
+from digitlab.importing.options import Options
+from digitlab.models import names
+from digitlab.models.catalogue import catalogue, load_model
+from digitlab.models.history import History
+from digitlab.models.model import Model
+from digitlab.places import user_models
+from digitlab.training.feasible import check_feasible
+from digitlab.training.recipe import Recipe
+
+State = Literal["waiting", "running", "finished", "failed", "stopped"]
+Uploads = TemporaryDirectory[str]
+ENOUGH_TO_ESTIMATE = 0.02
+
+_numbers = itertools.count()
+
+
+class ModelKey(NamedTuple):
+    """One model for good. An id alone is given out again once its model has been deleted."""
+
+    id: str
+    created: str
+
+    @classmethod
+    def of(cls, model: Model) -> "ModelKey":
+        return cls(model.id, model.card.created)
+
+    def find(self) -> Model | None:
+        model = catalogue().models.get(self.id)
+        return model if model and model.card.created == self.created else None
+
+
+class Job:
+    def __init__(self, name: str, uploads: Uploads | None) -> None:
+        self.name, self.uploads = name, uploads
+        self.number = self.first_of_round = next(_numbers)  # a round lasts until the queue is empty
+        self.submitted = time.monotonic()
+        self.key: Hashable = None
+        self.claim: Callable[[str | None, str], tuple[str, str]] = names.claim
+        self.reserved: tuple[str, str] | None = None  # the id and name of the model that it is making
+        self.state: State = "waiting"
+        self.stopping = False
+        self.message = ""
+        self.done = 0.0
+        self.working_since: float | None = None
+        self.saved: list[ModelKey] = []
+        self.refused: list[Imported] = []
+        self.base_accuracy: float | None = None
+        self.history = History()
+        self.pictures: list[Any] = []
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("waiting", "running")
+
+    @property
+    def seconds_left(self) -> float | None:
+        if self.working_since is None or self.done < ENOUGH_TO_ESTIMATE:
+            return None
+        return (time.monotonic() - self.working_since) * (1 - self.done) / self.done
+
+    def prepare(self) -> None:
+        """Refuse now what is sure to fail later."""
+
+    def run(self, worker: ChildProcess) -> None:
+        raise NotImplementedError
+
+    def end(self, state: State, message: str = "") -> None:
+        if self.uploads:
+            self.uploads.cleanup()
+        self.message, self.state = message, state
+
+    def _check_stop(self) -> None:
+        if self.stopping:
+            raise StoppedError
+
+
+class TrainingJob(Job):
+    def __init__(self, recipe: Recipe, name: str | None, stem: str, uploads: Uploads | None = None) -> None:
+        super().__init__(name or stem, uploads)
+        self.recipe, self._given_name, self._stem = recipe, name, stem
+
+    def prepare(self) -> None:
+        check_feasible(self.recipe)
+        self.base_accuracy = load_model(self.recipe.base).card.test_accuracy if self.recipe.base else None
+        self.model_id, self.name = self.claim(self._given_name, self._stem)
+
+    def run(self, worker: ChildProcess) -> None:
+        folder = user_models() / self.model_id
+        request = {"folder": str(folder), "name": self.name, "recipe": asdict(self.recipe)}
+        worker.run(request, self._follow, self._check_stop, is_done=folder.exists)
+        self.saved.append(ModelKey.of(load_model(self.model_id)))
+
+    def _follow(self, event: Message) -> None:
+        self.working_since = self.working_since or time.monotonic()
+        self.done = event["done"]
+        if "history" in event:
+            self.history, self.pictures = History(**event["history"]), event["pictures"]
+
+
+class ImportJob(Job):
+    def __init__(self, uploads: Uploads, name: str | None, options: Options) -> None:
+        """The name is the model's, or the group's if there turn out to be several."""
+        self._paths = sorted(Path(uploads.name).iterdir())
+        only = self._paths[0].name if len(self._paths) == 1 else f"{len(self._paths)} files"
+        super().__init__(name or only, uploads)
+        self._given_name, self._options = name, options
+
+    def run(self, worker: ChildProcess) -> None:
+        self.working_since = time.monotonic()
+        with Batch(self._paths) as batch:
+            name, group = (None, self._given_name) if batch.has_several else (self._given_name, None)
+            for n, result in enumerate(
+                batch.run(name, group, self._options, self.claim, self._check_stop), 1
+            ):
+                self.done = n / len(batch.entries)
+                if result.model:
+                    self.saved.append(ModelKey.of(result.model))
+                elif batch.has_several:
+                    self.refused.append(result)
+                else:
+                    raise InputError(result.problem)

@@ -1,0 +1,46 @@
+"""What to say of a model that has just been trained or imported, on the page and on the command line."""
+
+from typing import NamedTuple
+
+from digitlab.models.model import Card
+
+POOR = 0.6
+SLIGHT_FALL = 0.002  # on the test set, after fine-tuning
+FAIR_PRICE = 0.05  # on the test set, for a gain on the user's own digits
+
+
+class Outcome(NamedTuple):
+    sentences: list[str]
+    is_good: bool
+
+
+def outcome(card: Card, was_trained: bool, base_accuracy: float | None = None) -> Outcome:
+    """`base_accuracy` is the test accuracy of the model that was fine-tuned."""
+    data = card.data if was_trained else {}
+    change = "" if base_accuracy is None else f", from {base_accuracy:.2%} before fine-tuning"
+    score = f"{card.test_accuracy:.2%} on the test set{change}."
+    details = [] if was_trained else [card.about]
+    if "pictures" in data:
+        details.append(f"It learned from {data['pictures']:,} pictures.")
+    if "after" in data:
+        before = f"{data['before']:.1%} before, and " if "before" in data else ""
+        details.append(
+            f"On {data['held_out']:,} of your digits that were held out: {before}{data['after']:.1%} after."
+        )
+
+    gain = data.get("after", 0) - data["before"] if "before" in data else 0
+    fall = 0 if base_accuracy is None else base_accuracy - card.test_accuracy
+    warnings = []
+    if gain < 0 or (not gain and fall > SLIGHT_FALL):
+        warnings.append("Fine-tuning made it worse; try a smaller learning rate or more pictures.")
+    elif fall > FAIR_PRICE:
+        warnings.append("Fine-tuning made it worse on the test set: it forgot some of what it knew.")
+    elif min(card.test_accuracy, data.get("after", 1)) < POOR:
+        warnings.append(
+            "That is poor: guessing scores 10%."
+            if card.test_accuracy < POOR
+            else "It reads your own digits poorly."
+        )
+    return Outcome(
+        [each for each in (score, *warnings, *details, *data.get("notes", ())) if each], not warnings
+    )

@@ -1,0 +1,55 @@
+"""A group of imported models, such as a class's homework, ranked on the class's own drawings."""
+
+from typing import Any
+
+import streamlit as st
+
+from digitlab.analysis.evaluation import Evaluation
+from digitlab.data.views import TEST_SETS, collection_names, data_view
+from digitlab.models.catalogue import is_shipped
+from digitlab.web.server.analyses import evaluate
+from digitlab.web.ui import look, scoring, url
+
+ALL_OWN = "-"
+FORMATS = dict.fromkeys(("Accuracy", "Test accuracy"), ".2%") | dict.fromkeys(("Correct", "Out of"), ",")
+
+
+def show() -> None:
+    own = [model for model in look.all_models() if not is_shipped(model)]
+    if not own:
+        look.say("Import a folder or a zip of models on the Train page, and they are ranked here.")
+        return
+    groups = {
+        model.card.group: model.card.group for model in reversed(own) if model.card.group
+    }  # newest first
+    groups[ALL_OWN] = "All that were trained or imported"
+    collections = collection_names()
+    with st.container(horizontal=True):
+        group = url.choice("Group", "group", groups, existing=groups)
+        newest = max(collections, key=lambda key: int(key.rpartition("-")[2]), default=None)
+        view = data_view(url.data_set(list(TEST_SETS.values()), default=newest))
+    if not collections:
+        look.say("Once the class has sent drawings on the Class page, the marks are for those.")
+    evaluations = [evaluate(model, view) for model in own if group in (ALL_OWN, model.card.group)]
+    st.html(look.title(f"{view.name}: {len(view):,} digits"))
+    scoring.explain(evaluations)
+    look.table(_ranked(evaluations), FORMATS, download="marks")
+
+
+def _ranked(evaluations: list[Evaluation]) -> list[dict[str, Any]]:
+    """Equal marks share a rank. A model that learned from every one of the digits has no mark."""
+    marks = [each.accuracy for each in evaluations if each.unseen.any()]
+    rows: list[dict[str, Any]] = []
+    for each in evaluations:
+        has_mark = each.unseen.any()
+        rows.append(
+            {
+                "Model": each.model,
+                "Rank": 1 + sum(mark > each.accuracy for mark in marks) if has_mark else None,
+                "Accuracy": each.accuracy if has_mark else None,
+                "Correct": int((each.correct & each.unseen).sum()),
+                "Out of": int(each.unseen.sum()),
+                "Test accuracy": each.model.card.test_accuracy,
+            }
+        )
+    return sorted(rows, key=lambda row: (row["Rank"] or len(rows) + 1, row["Model"].name.casefold()))

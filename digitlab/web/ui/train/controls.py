@@ -1,0 +1,74 @@
+"""Controls that the Train page's forms share."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import count
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from digitlab.errors import InputError
+from digitlab.models.names import MAX_NAME
+from digitlab.training.jobs.job import Job, Uploads
+from digitlab.web.server.services import services
+from digitlab.web.ui import look
+
+Id = TypeVar("Id", bound=Hashable)
+LONGEST_FILE_NAME = 200  # in bytes
+DEEPEST_FOLDER = 8
+
+
+def held_choice(label: str, name: str, options: Mapping[Id, str], help_text: str | None = None) -> Id:
+    """A list that keeps its choice as its options change. One that has gone stays chosen, and says so."""
+    chosen, chosen_label = st.session_state.get(f"held-{name}") or next(iter(options.items()))
+    chosen_label = options.get(chosen, chosen_label)
+    st.session_state[f"held-{name}"] = chosen, chosen_label
+    shown = {**options, chosen: chosen_label if chosen in options else f"{chosen_label} (deleted)"}
+    key = (
+        f"{name}-{hash(str(shown))}"  # Streamlit knows options by their labels, so new ones need a new widget
+    )
+    if st.session_state.get(key) != chosen:
+        st.session_state[key] = chosen
+
+    def hold() -> None:
+        picked = st.session_state[key]
+        st.session_state[f"held-{name}"] = picked, options.get(picked, chosen_label)
+
+    st.selectbox(label, list(shown), format_func=shown.__getitem__, key=key, help=help_text, on_change=hold)
+    return chosen
+
+
+def name_input(help_text: str | None = None) -> str | None:
+    text = st.text_input("Name", max_chars=MAX_NAME, placeholder="optional", help=help_text, width=200)
+    return text.strip() or None
+
+
+def submit(job: Job, request: Hashable, files: Sequence[UploadedFile] = ()) -> None:
+    """The second click of a double click asks for the same thing, and so adds no job."""
+    queued = services().jobs.submit(job, (request, tuple(file.file_id for file in files)))
+    if queued is not job and queued.active:
+        st.toast(look.plain(f"“{queued.name}” is already under way."))
+
+
+def relative_path(upload: UploadedFile) -> Path:
+    """The browser's name for a file, with nothing in it that could lead out of a folder, on any system."""
+    path = PureWindowsPath(upload.name.replace("\0", ""))
+    parts = [part.replace(":", "") for part in path.parts if part.strip(". ") and part != path.anchor]
+    short = [part.encode(errors="replace")[-LONGEST_FILE_NAME:].decode(errors="ignore") for part in parts]
+    return Path(*short[-DEEPEST_FOLDER:] or ["upload"])
+
+
+def store_uploads(files: Sequence[UploadedFile]) -> Uploads:
+    """Files that share a name are numbered, as a browser's downloads are."""
+    uploads = TemporaryDirectory(prefix="digitlab-", ignore_cleanup_errors=True)
+    for file in files:
+        wanted = Path(uploads.name, relative_path(file))
+        paths = (wanted.with_stem(f"{wanted.stem} ({n})") if n > 1 else wanted for n in count(1))
+        try:
+            wanted.parent.mkdir(parents=True, exist_ok=True)
+            next(path for path in paths if not path.exists()).write_bytes(file.getvalue())
+        except OSError as error:
+            raise InputError(f"{file.name} could not be stored: {error.strerror}") from None
+    return uploads

@@ -1,0 +1,49 @@
+"""The form that starts an import."""
+
+from typing import Any
+
+import streamlit as st
+
+from digitlab.importing import remedies
+from digitlab.importing.options import HIDDEN_ACTIVATIONS, SCALINGS, Options
+from digitlab.training.jobs.job import ImportJob
+from digitlab.web.ui import look
+from digitlab.web.ui.train import controls
+
+WORK_IT_OUT = "work it out"
+OTHER = "other"
+
+
+def import_form() -> None:
+    top = st.container()
+    whole_folder = st.toggle("Choose a whole folder")
+    files = top.file_uploader(
+        "ONNX, Keras (.keras or .h5), an .npz of W1, b1 … Wn, bn, or a DigitLab export. "
+        "Several, or a zip of them, become a group.",
+        accept_multiple_files="directory" if whole_folder else True,
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = controls.name_input("Of the model, or of the group if there are several")
+        clicked = st.button("Import", type="primary", disabled=not files, width=110)
+    messages = st.container()
+    with st.expander("Set the scaling of its pixels, or an .npz's activation"):
+        settings = _settings()
+    if clicked and files:
+        with messages, look.errors_shown():
+            options = Options(**settings)
+            controls.submit(ImportJob(controls.store_uploads(files), name, options), (name, options), files)
+    look.say("A PyTorch or scikit-learn model comes in from its notebook, since DigitLab opens no pickle:")
+    st.code(remedies.IN_PYTHON, wrap_lines=True)
+
+
+def _settings() -> dict[str, Any]:
+    labels = SCALINGS | {OTHER: "lowered and divided by numbers of my own"}
+    scaling = st.selectbox("Its pixels are", labels, None, labels.__getitem__, placeholder=WORK_IT_OUT)
+    settings: dict[str, Any] = {"scaling": scaling}
+    if scaling == OTHER:
+        with st.container(horizontal=True):
+            offset = st.number_input("Lowered by", value=0.0, format="%g", width=140)
+            divisor = st.number_input("Divided by", value=255.0, format="%g", width=140)
+        settings = {"offset": offset, "divisor": divisor}
+    activation = st.selectbox("Activation of an .npz", HIDDEN_ACTIVATIONS, None, placeholder=WORK_IT_OUT)
+    return settings | {"activation": activation}
