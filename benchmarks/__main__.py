@@ -8,6 +8,7 @@ for name in (
     "pages",
     "interfaces",
     "training",
+    "importing",
     "learning",
     "fooling",
     "load",
