@@ -51,7 +51,8 @@ def test_a_viewers_choice_of_models_is_kept_in_the_link(page, server):
     choice.select_option("families")
     expect_models(page, list({model.family: model.id for model in reversed(models)}.values()))
     choice.select_option("pick")
-    for model_id in ("forest", "logistic", "knn", "svm", "naive-bayes", "tree"):
+    press(page, "Untick all")
+    for model_id in ("cnn", "tree"):
         page.locator(f'[data-model="{model_id}"] label').click()
     press(page, "Done")
     expect_models(page, ["cnn", "tree"])

@@ -71,7 +71,7 @@ function agreement({ text, models }) {
 
 function leftOut({ parts = [] }) {
   const count = parts.filter(({ kind }) => kind === "stray").length;
-  return count ? ` · ${count} ${count === 1 ? "speck" : "specks"} left out` : "";
+  return count ? `. Left out: ${count} ${count === 1 ? "speck" : "specks"}` : "";
 }
 
 // White, with each pixel's ink as its opacity. `hex` has two digits a pixel.

@@ -17,6 +17,8 @@ export class BoardFilter {
     this.select = board.querySelector("select");
     this.pickButton = board.querySelector(".dl-pick");
     this.notice = board.querySelector(".dl-notice");
+    this.untickButton = board.querySelector(".dl-untick");
+    this.untickButton.onclick = () => setLinkParameters({ models: "" });
     this.pickButton.onclick = () => {
       this.isPicking = !this.isPicking;
       this.apply();
@@ -58,6 +60,7 @@ export class BoardFilter {
     board.style.setProperty("--rows", Math.max(count, 1));
     board.classList.toggle("dl-picking", this.isPicking);
     this.select.value = picked ? OWN_PICK : PRESETS.has(preset) ? preset : "all";
+    this.untickButton.hidden = !this.isPicking;
     this.pickButton.hidden = !picked;
     this.pickButton.textContent = this.isPicking ? "Done" : "Change";
 

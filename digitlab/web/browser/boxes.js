@@ -61,8 +61,8 @@ export class Boxes {
   }
 
   place(button, box) {
-    const { viewport, drawing, penWidth } = this.pad.canvas;
-    const margin = GAP + (drawing.photo ? 0 : penWidth / 2);
+    const { viewport, drawing, inkWidth } = this.pad.canvas;
+    const margin = GAP + (drawing.photo ? 0 : inkWidth / 2);
     const [left, top] = viewport.toPixels(box.slice(0, 2)).map((edge) => edge - margin);
     const [right, bottom] = viewport.toPixels(box.slice(2)).map((edge) => edge + margin);
     const pixels = { left, top, width: right - left, height: bottom - top };

@@ -51,7 +51,9 @@ class StreamlitPad {
   newSubject() {
     const { canvas, chosen } = this.pad;
     if (canvas.isPenDown) return;
-    this.subject = { id: randomKey(), ...toMessage(canvas.drawing), frame: canvas.drawing.frame, chosen };
+    const { drawing, inkWidth, viewport } = canvas;
+    const pen = inkWidth / viewport.scale;
+    this.subject = { id: randomKey(), ...toMessage(drawing), frame: drawing.frame, pen, chosen };
     this.isSent = false;
     if (this.call.data.wantsSubject) this.sendSubject();
   }

@@ -5,6 +5,7 @@
 import { contains, EMPTY, isEmpty, Viewport } from "./drawing.js";
 
 const MAX_UNDO_STEPS = 200;
+const THINNEST_INK = 0.5; // of the pen's width
 const PENS_DOWN_THE_PAD = 32; // on a large pad the pen grows
 
 const pathOf = (strokes) => strokes.map((stroke) => `M${stroke[0]}L${stroke.join(" ")}`).join("");
@@ -36,11 +37,15 @@ export class StrokeCanvas extends EventTarget {
     return new Viewport(this.size, this.drawing.frame);
   }
 
+  // In pixels. A drawing that was shrunk to fit has thinner ink, or it would run into blots.
+  get inkWidth() {
+    return this.penWidth * Math.min(Math.max(this.viewport.scale, THINNEST_INK), 1);
+  }
+
   measure() {
     this.size = { width: this.element.clientWidth, height: this.element.clientHeight };
     const thinnest = Number(this.svg.getAttribute("stroke-width"));
     this.penWidth = Math.max(thinnest, Math.round(this.size.height / PENS_DOWN_THE_PAD));
-    this.svg.style.strokeWidth = `${this.penWidth}px`;
     this.paint();
     this.dispatchEvent(new Event("resize"));
   }
@@ -129,6 +134,7 @@ export class StrokeCanvas extends EventTarget {
     const { strokes, frame, photo, pixels } = this.drawing;
     const { scale, x, y } = this.viewport;
     const finished = this.isPenDown ? strokes.slice(0, -1) : strokes;
+    this.svg.style.strokeWidth = `${this.inkWidth}px`;
     this.layer.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
     this.finishedPath.setAttribute("d", photo ? "" : pathOf(finished));
     this.element.dataset.shows = pixels ? "pixels" : photo ? "photo" : strokes.length ? "strokes" : "nothing";

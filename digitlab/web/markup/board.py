@@ -6,9 +6,10 @@ from html import escape
 
 from digitlab.models.estimator import Family
 from digitlab.models.model import Model
-from digitlab.web.markup.labels import NUMBER_FORMATS, colour, model_label
+from digitlab.web.markup.labels import NUMBER_FORMATS, colour
 
 OUTPUT_NOTES = {"scores": "scores", "value": "one number", "votes": "votes", "margins": "margins"}
+LONG_NAME, KEPT_ENDING = 22, 6  # characters
 DIGIT_SCALE = "".join(f"<b>{digit}</b>" for digit in range(10))
 
 
@@ -24,6 +25,7 @@ def board_html(rows: str = "") -> str:
           <option value="8x8">The 8×8 models</option>
           <option value="pick">My own pick</option>
         </select>
+        <button type="button" class="dl-untick" hidden>Untick all</button>
         <button type="button" class="dl-pick" hidden></button>
       </span>
       <span class="dl-says-title" role="columnheader">Says</span>
@@ -57,7 +59,14 @@ def _row(model: Model) -> str:
         f'data-output="{card.output}" data-format="{escape(number_format)}" '
         f'style="--colour: {colour(model)}">'
         f'<label role="rowheader" title="{escape(f"{model.name}. {card.about}")}"><input type="checkbox">'
-        f"{model_label(model)}<small>{' · '.join(filter(None, facts))}</small></label>"
+        f"{_name(model)}<small>{' · '.join(filter(None, facts))}</small></label>"
         '<span class="dl-says" role="cell"><strong></strong><small></small></span>'
         f'<span class="dl-bars" role="cell">{bars}</span></div>'
     )
+
+
+def _name(model: Model) -> str:
+    """Long names often differ only at the end, so it is the middle that gives way."""
+    cut = -KEPT_ENDING if len(model.name) > LONG_NAME else len(model.name)
+    start, ending = escape(model.name[:cut]), escape(model.name[cut:])
+    return f'<span class="dl-model"><i></i><span>{start}</span>{ending}</span>'

@@ -10,7 +10,7 @@ from digitlab.reading.readings import Reading, choose_models, read_samples
 from digitlab.web.markup.pad import PEN_WIDTH
 from digitlab.web.server.reader import sample_from
 from digitlab.web.ui.look import say
-from digitlab.web.ui.pad import FIRST_SIZES, pad
+from digitlab.web.ui.pad import pad
 
 TRACED_GRID = Box(0, 0, 56, 56)
 TRACED_GRID_PEN = 4
@@ -40,9 +40,7 @@ def subject_on_pad() -> Subject | None:
     frame = _frame(sample, drawing.get("frame"))
     if "strokes" in reading:
         sample = Sample(check_strokes(reading["strokes"]), traced=sample.traced)
-    pad_width, pad_height = FIRST_SIZES["inside"]
-    units_per_pixel = max(frame.width / pad_width, frame.height / pad_height)
-    return Subject(sample, frame, PEN_WIDTH * units_per_pixel, digit)
+    return Subject(sample, frame, _pen(drawing.get("pen"), frame), digit)
 
 
 def _chosen_digit(whole: Reading, chosen: Any) -> Reading:
@@ -65,3 +63,8 @@ def _frame(sample: Sample, reported: Any) -> Box:
     """The pad's edges, widened where a stroke runs off them."""
     corners = check_strokes([[reported[:2], reported[2:]]]) if isinstance(reported, list) else []
     return bounds([*corners, *sample.strokes])
+
+
+def _pen(reported: Any, frame: Box) -> float:
+    is_plausible = isinstance(reported, int | float) and 0 < reported < frame.size
+    return reported if is_plausible else min(PEN_WIDTH, frame.size)
