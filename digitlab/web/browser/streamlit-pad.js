@@ -72,10 +72,14 @@ class StreamlitPad {
       this.pad.withdraw(WAITING);
       return;
     }
-    this.resendTimer = setTimeout(() => {
-      if (!this.pad.status.textContent) this.pad.report(WAITING);
-      this.sendSubject();
-    }, RESEND_MS);
+    this.resendTimer = setTimeout(() => this.resendSubject(), RESEND_MS);
+  }
+
+  resendSubject() {
+    if (!this.pad.status.textContent) this.pad.report(WAITING);
+    // A run that is waiting for its turn would lose its place.
+    if (document.querySelector('[data-test-script-state="running"]')) this.markOutdated(true);
+    else this.sendSubject();
   }
 }
 

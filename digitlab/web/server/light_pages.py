@@ -14,6 +14,7 @@ from digitlab.models.catalogue import catalogue
 from digitlab.web.markup.board import board_html, rows_html
 from digitlab.web.markup.browser import PAD_STYLES, browser_text, module_urls
 from digitlab.web.markup.pad import pad_html
+from digitlab.web.server.json_routes import check_rate
 from digitlab.web.server.services import services
 
 LINKS = {"pad": "Try the models", "join": "Draw for the class", "./": "Full lab"}
@@ -29,6 +30,7 @@ def routes(base: str) -> list[Route]:
 def join(request: Request) -> Response:
     prompt = None
     with contextlib.suppress(InputError):  # the page will ask for itself, and show the error
+        check_rate(request, "drawing")
         prompt = services().classroom.prompt()
     body = _header("join") + f"<main>{pad_html('class', prompt=prompt)}</main>"
     return light_page(request, LINKS["join"], body, "join-page.js")
