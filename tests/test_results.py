@@ -46,6 +46,14 @@ def test_a_failure_is_not_kept():
     assert results.get(("x",), lambda: 1) == 1
 
 
+def test_nobody_is_left_waiting_when_the_server_stops():
+    results, release = Results(Priority()), threading.Event()
+    *_, last = [results.submit((n,), lambda: release.wait(30)) for n in range(WORKERS + 1)]
+    results.close()
+    release.set()
+    assert "stopping" in str(last.exception(30))
+
+
 def test_the_least_recently_used_results_are_dropped():
     results = Results(Priority(), most_bytes=25_000)
     for n in (1, 2, 1, 3):

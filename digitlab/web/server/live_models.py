@@ -1,7 +1,7 @@
 """The models as the live path sees them: never waiting for the disk, and knowing which are slow."""
 
 import asyncio
-import contextlib
+import logging
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -34,9 +34,14 @@ class LiveModels:
         return slow
 
     async def keep_fresh(self) -> None:
+        reported = None
         while True:
-            with contextlib.suppress(OSError):  # the data folder may come back
+            try:
                 await asyncio.to_thread(catalogue)
+            except Exception as error:  # the last snapshot stands, and the next look may go better
+                if repr(error) != reported:
+                    logging.getLogger(__name__).exception("The models could not be listed")
+                reported = repr(error)
             self._loaded.set()
             for model in _user_models(latest_catalogue()):
                 if model not in self._milliseconds:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from cachetools import LRUCache
 
+from digitlab.errors import InputError
 from digitlab.models import store
 from digitlab.models.model import Model
 from digitlab.web.server import disk_cache
@@ -34,6 +35,7 @@ class Results:
         self._finished: LRUCache[Key, Any] = LRUCache(most_bytes, size_of)
         self._pending: dict[Key, Future[Any]] = {}
         self._lock = threading.Lock()
+        self._is_closed = False
         self._this_thread = threading.local()
         self._workers = ThreadPoolExecutor(WORKERS, "results", self._start_worker)
 
@@ -67,7 +69,8 @@ class Results:
         return future
 
     def close(self) -> None:
-        self._workers.shutdown(wait=False, cancel_futures=True)
+        """Work that has not begun fails at once, so that no page waits for it while the server stops."""
+        self._is_closed = True
 
     def _start_worker(self) -> None:
         self._this_thread.is_worker = True
@@ -78,6 +81,8 @@ class Results:
 
     def _run(self, key: Key, compute: Callable[[], Any], future: Future[Any], on_disk: bool) -> None:
         try:
+            if self._is_closed:
+                raise InputError("DigitLab is stopping.")
             result = compute()
             if on_disk:
                 disk_cache.write(key, result)
