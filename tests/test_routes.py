@@ -121,7 +121,7 @@ def test_guessing_at_the_key_is_slowed(own_server):
     assert (statuses[0], statuses.count(429) > 0) == (403, True)
 
 
-@pytest.mark.parametrize("path", ["_stcore/upload_file/a/b", "_stcore/renamed/a/b", "api/renamed"])
+@pytest.mark.parametrize("path", ["_stcore/upload_file/a/b", "_stcore/renamed/a/b", "api/renamed", "renamed"])
 @pytest.mark.parametrize("method", ["PUT", "POST", "DELETE"])
 def test_only_the_presenter_may_upload_whatever_streamlit_calls_its_route(server, method, path):
     assert "presenter" in httpx.request(method, f"{server.url}/{path}").json()["error"]

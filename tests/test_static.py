@@ -38,7 +38,9 @@ def test_scripts_are_compressed_and_kept(server):
         assert (plain.content, plain.num_bytes_downloaded) == (content, len(content))
 
 
-@pytest.mark.parametrize("address", ["", "inside", "browser/0000000000/pad.js"])
+@pytest.mark.parametrize(
+    "address", ["", "inside", "no-such-page", "favicon.png", "browser/0000000000/pad.js"]
+)
 def test_what_an_upgrade_may_change_is_checked_at_each_visit(server, address):
     first = httpx.get(f"{server.url}/{address}")
     again = httpx.get(first.url, headers={"if-none-match": first.headers["etag"]})

@@ -60,7 +60,7 @@ class Guard:
         """Anything sent to a route that is not ours, whatever Streamlit may come to call its own."""
         if scope["type"] != "http" or scope["method"] in SAFE_METHODS:
             return False
-        return all(route.matches(scope)[0] is Match.NONE for route in self.our_routes)
+        return not any(route.matches(scope)[0] is Match.FULL for route in self.our_routes)
 
 
 def _name_in(url: str) -> str | None:

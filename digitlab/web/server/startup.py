@@ -43,7 +43,6 @@ OPEN_BROWSER = "DIGITLAB_OPEN_BROWSER"
 
 def routes() -> list[BaseRoute]:
     base = f"{access.base_path()}/api"
-    pages = ["", *(script.stem for script in (ROOT / "pages").glob("*.py"))]
     return [
         WebSocketRoute(f"{base}/live", api.live),
         WebSocketRoute(f"{base}/learn", learn_socket.learn),
@@ -62,7 +61,8 @@ def routes() -> list[BaseRoute]:
         *light_pages.routes(access.base_path()),
         Route(f"{base}/sign-in", sign_in.sign_in),
         Route(f"{access.base_path()}/signed-in", sign_in.signed_in),
-        *(Route(f"{access.base_path()}/{page}", static.streamlit_page) for page in pages),
+        Route(f"{access.base_path()}/", static.streamlit_page),
+        Route(f"{access.base_path()}/{{page}}", static.streamlit_page),  # last, since it takes any name
     ]
 
 

@@ -10,13 +10,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from digitlab.web.markup.browser import BROWSER, browser_text, browser_url, version
+from digitlab.web.markup.browser import BROWSER, PAD_STYLES, browser_text, browser_url, version
 from digitlab.web.server import sign_in
 from digitlab.web.server.assets import Asset
 from digitlab.web.server.services import services
 
 STREAMLIT = Path(streamlit.__file__).with_name("static")
 CANVAS_PREFIX = "_stcore/bidi-components/streamlit-drawable-canvas.streamlit_drawable_canvas/"
+PAGE_STYLES = (*PAD_STYLES, "board.css", "streamlit-pad.css", "page.css", "plots.css")
 OUR_FILE = re.compile(r"browser/(?P<version>[^/]+)/(?P<name>.+)")
 
 
@@ -38,6 +39,7 @@ class StaticFiles:
 
 
 async def streamlit_page(request: Request) -> Response:
+    """For any name in the top folder: Streamlit itself says when there is no such page."""
     response = await _page().response(request, immutable=False)
     sign_in.replace_old_cookie(request, response)
     return response
@@ -51,6 +53,8 @@ def warm_up() -> None:
 
 def _find(address: str) -> tuple[Path | None, bool]:
     """The file at an address, and whether that address will always give the same content."""
+    if address in ("favicon.png", "manifest.json"):
+        return STREAMLIT / address, False
     if address.startswith("static/"):
         return _files_in(STREAMLIT).get(address), True
     if address.startswith(CANVAS_PREFIX):  # only its script has a hash in its name
@@ -78,7 +82,10 @@ def _streamlit_html() -> str:
 
 @cache
 def _page() -> Asset:
-    """Streamlit's one HTML page, with our title, and our scripts ahead of its own."""
+    """Streamlit's one HTML page, with our title and styles, and our scripts ahead of its own."""
     ours = f"<title>DigitLab</title><script>{browser_text('older-browsers.js')}</script>"
     ours += f'<script type="module" src="{browser_url("menu.js")}"></script>'
-    return Asset.of(_streamlit_html().replace("<title>Streamlit</title>", ours).encode(), ".html")
+    html = _streamlit_html().replace("<title>Streamlit</title>", ours)
+    # In the body, to follow the styles that Streamlit adds to the head. Here the browser caches them.
+    html = html.replace("<body>", f"<body><style>{browser_text(*PAGE_STYLES)}</style>")
+    return Asset.of(html.encode(), ".html")

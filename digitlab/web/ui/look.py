@@ -12,15 +12,13 @@ from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Model
 from digitlab.spreadsheet import csv_text
-from digitlab.web.markup.browser import BROWSER, PAD_STYLES, browser_text
+from digitlab.web.markup.browser import BROWSER
 from digitlab.web.markup.labels import model_label
 
 
 def show_page(page: Any) -> None:
     st.set_page_config(f"{page.title} · DigitLab", str(BROWSER / "icon.svg"), layout="wide")
     st.logo(str(BROWSER / "logo.svg"))
-    styles = browser_text(*PAD_STYLES, "board.css", "streamlit-pad.css", "page.css", "plots.css")
-    st.html(f"<style>{styles}</style>")
     st.session_state["page_is_new"] = st.session_state.get("page_title") != page.title
     st.session_state["page_title"] = page.title
     with errors_shown():
