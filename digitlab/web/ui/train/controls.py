@@ -40,6 +40,11 @@ def held_choice(label: str, name: str, options: Mapping[Id, str], help_text: str
     return chosen
 
 
+def forget_choices(*names: str) -> None:
+    for name in names:
+        st.session_state.pop(f"held-{name}", None)
+
+
 def name_input(help_text: str | None = None) -> str | None:
     text = st.text_input("Name", max_chars=MAX_NAME, placeholder="optional", help=help_text, width=200)
     return text.strip() or None

@@ -15,14 +15,17 @@ from digitlab.models.catalogue import catalogue
 from digitlab.training.feasible import can_fine_tune
 from digitlab.training.jobs.job import ModelKey, TrainingJob
 from digitlab.training.presets import EXPERIMENTS, RECIPES
-from digitlab.training.recipe import FIXED_BY_BASE, KINDS, SETTINGS, Recipe
-from digitlab.web.ui import look, url
-from digitlab.web.ui.train import controls
+from digitlab.training.recipe import FIXED_BY_BASE, SETTINGS, Recipe
+from digitlab.web.ui import look
+from digitlab.web.ui.code import code_button
+from digitlab.web.ui.train import controls, starting_point
 
 SHIPPED, UPLOAD, NO_FILE_YET = "shipped", "upload", "YOUR-FILE"
 AFRESH = ModelKey("", "")
 OWN_CONTROLS = ("kind", "data", "base")
-CHOICE_LABELS: dict[Any, str] = {**KINDS, 28: "28×28", 8: "8×8"}
+DATA_CHOICE, BASE_CHOICE = "learn-from", "fine-tune"
+EXPERIMENTS_SHOW = ("examples", "scale_pixels", "dropout")  # what they change, and what might cure it
+CHOICE_LABELS: dict[Any, str] = {28: "28×28", 8: "8×8"}
 NARROW, WIDE = 140, 296
 MOST_IN_A_NARROW_BOX = 12  # characters
 
@@ -37,17 +40,16 @@ class Chosen(NamedTuple):
 
 def recipe_form() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        presets = {key: preset.name for key, preset in RECIPES.items()}
-        start = url.choice("Start from", "recipe", presets, st.session_state.get("last-recipe"))
-        st.session_state["last-recipe"] = start
+        start = starting_point.choose_recipe()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         name = controls.name_input()
         clicked = st.button("Train", type="primary", width=110)
-    messages, basic = st.container(), st.container(horizontal=True)
+        beside_train = st.container(width="content")
+    messages, basic = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
     folded = st.expander("More settings, your own data and fine-tuning")
     original = RECIPES[start].recipe
-    with basic:
-        preset = original.changed({"kind": _widget("kind", original.kind, start)})
     with folded:
+        preset = original.changed({"kind": starting_point.choose_library(start)})
         data = _own_data()
         base = _base() if preset.uses("base") else Chosen()
         advanced = st.container(horizontal=True)
@@ -57,9 +59,11 @@ def recipe_form() -> None:
         recipe = _edited(preset, changes, start, basic, advanced)
         if problem := data.problem or base.problem:
             raise InputError(problem)
-        st.code(recipe.command(start, original, name), "bash", wrap_lines=True)
+        folded.code(recipe.command(start, original, name), "bash", wrap_lines=True)
+        with beside_train:
+            code_button(recipe, start)
         if clicked:
-            _train(recipe, name, start, data.files)
+            _train(recipe, name, EXPERIMENTS[start].name if start in EXPERIMENTS else start, data.files)
     except InputError as error:
         messages.error(look.plain(str(error)))
     _experiments()
@@ -74,8 +78,9 @@ def _edited(preset: Recipe, changes: dict[str, Any], start: str, basic: Any, adv
                 implied = getattr(preset.changed(changes | edits), key)
             except InputError:  # reported once every control has been drawn
                 implied = getattr(preset, key)
-            with basic if setting.basic else advanced:
-                value = _widget(key, implied, f"{start}-{preset.kind}")
+            is_in_view = setting.basic or (start in EXPERIMENTS and key in EXPERIMENTS_SHOW)
+            with basic if is_in_view else advanced:
+                value = _widget(key, implied, f"{starting_point.widget_prefix(start)}-{preset.kind}")
             if value != implied:
                 edits[key] = value
     return preset.changed(changes | edits)
@@ -93,20 +98,30 @@ def _train(recipe: Recipe, name: str | None, stem: str, files: Sequence[Uploaded
 
 
 def _experiments() -> None:
+    """A click trains one, and leaves it in the form for the next question."""
+
+    def load(key: str) -> None:
+        starting_point.load(key)
+        controls.forget_choices(DATA_CHOICE, BASE_CHOICE)
+
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(look.title("One-click experiments:"), width="content")
-        clicked = [preset for preset in EXPERIMENTS.values() if st.button(preset.name, help=preset.about)]
+        clicked = [
+            preset
+            for key, preset in EXPERIMENTS.items()
+            if st.button(preset.name, help=preset.about, on_click=load, args=(key,))
+        ]
     for preset in clicked:
         with look.errors_shown():
             _train(preset.recipe, None, preset.name)
 
 
-def _widget(key: str, value: Any, start: str) -> Any:
+def _widget(key: str, value: Any, prefix: str) -> Any:
     setting = SETTINGS[key]
     texts = [CHOICE_LABELS.get(each, str(each)) for each in setting.choices or [getattr(Recipe, key)]]
     is_wide = isinstance(value, bool) or max(map(len, texts)) > MOST_IN_A_NARROW_BOX
     shared: dict[str, Any] = {
-        "key": f"recipe-{start}-{key}-{value}",
+        "key": f"recipe-{prefix}-{key}-{value}",
         "help": setting.help + (" ({:,} to {:,})".format(*setting.limits) if setting.limits else ""),
         "persist_state": "session",
         "width": WIDE if is_wide else NARROW,
@@ -130,7 +145,7 @@ def _own_data() -> Chosen:
     collections = collection_names()
     options = {SHIPPED: "The shipped data set", UPLOAD: "Files of my own"}
     options |= {key: f"Collection: {name}" for key, name in collections.items()}
-    source = controls.held_choice("Learn from", "learn-from", options, SETTINGS["data"].help)
+    source = controls.held_choice("Learn from", DATA_CHOICE, options, SETTINGS["data"].help)
     problem = None if collections else collections_problem()
     if source not in options:
         return Chosen(problem=problem or "The collection under “Learn from” has been deleted. Choose again.")
@@ -151,7 +166,7 @@ def _base() -> Chosen:
     options |= {
         ModelKey.of(model): model.name for model in catalogue().models.values() if can_fine_tune(model)
     }
-    chosen = controls.held_choice(SETTINGS["base"].label, "fine-tune", options, SETTINGS["base"].help)
+    chosen = controls.held_choice(SETTINGS["base"].label, BASE_CHOICE, options, SETTINGS["base"].help)
     if chosen not in options:
         return Chosen(problem="The model under “Fine-tune” has been deleted. Choose again.")
     return Chosen(chosen.id)
