@@ -35,7 +35,7 @@ class PixelEditor extends EventTarget {
 
   constructor(root, signal) {
     super();
-    Object.assign(this, { root, signal, grid: root.querySelector(".dl-grid") });
+    Object.assign(this, { root, signal, grid: root.querySelector(".dl-pixel-grid") });
     this.status = root.querySelector('.dl-pixels [role="status"]');
     this.board = new OwnBoard(root.querySelector(".dl-board"), signal);
     root.querySelector(".dl-tools").onclick = ({ target }) => target.value && this.press(target.value);

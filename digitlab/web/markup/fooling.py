@@ -13,7 +13,7 @@ from digitlab.web.markup.pictures import ink_url, signed_url
 PIXEL_EDITOR = f"""
 <div class="dl-pixel-editor dl-controls">
   <div class="dl-pixels">
-    <div class="dl-grid" data-testid="pixels" role="application" tabindex="0"
+    <div class="dl-pixel-grid" data-testid="pixels" role="application" tabindex="0"
       aria-label="The 28 by 28 input. Arrows move, and Space paints or erases.">
       <canvas width="28" height="28"></canvas><i></i>
     </div>

@@ -46,7 +46,7 @@ export class Charts {
       figure.querySelector(`polyline.dl-${split}`).setAttribute("points", [points[0], ...points].join(" "));
       figure.querySelector(`small.dl-${split}`).textContent = `${split} ${format(values.at(-1))}`;
     }
-    figure.querySelector(".dl-top").textContent = topText;
+    figure.querySelector(".dl-axis-top").textContent = topText;
     figure.querySelector(".dl-end").textContent = end.toLocaleString("en");
     const lines = marks.map(({ step, text }, n) => {
       const line = element("i", { className: step > end / 2 ? "dl-late" : "" });

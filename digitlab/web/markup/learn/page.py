@@ -127,7 +127,7 @@ def _curve(name: str, title: str) -> str:
   <div>
     <svg viewBox="0 0 1 1" preserveAspectRatio="none" role="img" aria-label="{title} by step">
       <polyline class="dl-training"></polyline><polyline class="dl-test"></polyline></svg>
-    <small class="dl-top"></small><div class="dl-marks"></div>
+    <small class="dl-axis-top"></small><div class="dl-marks"></div>
   </div>
   <p><small>0</small><small>Step</small><small class="dl-end"></small></p>
 </figure>"""

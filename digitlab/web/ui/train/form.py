@@ -46,6 +46,7 @@ def recipe_form() -> None:
         clicked = st.button("Train", type="primary", width=110)
         beside_train = st.container(width="content")
     messages, basic = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
+    _experiments()
     folded = st.expander("More settings, your own data and fine-tuning")
     original = RECIPES[start].recipe
     with folded:
@@ -66,7 +67,6 @@ def recipe_form() -> None:
             _train(recipe, name, EXPERIMENTS[start].name if start in EXPERIMENTS else start, data.files)
     except InputError as error:
         messages.error(look.plain(str(error)))
-    _experiments()
 
 
 def _edited(preset: Recipe, changes: dict[str, Any], start: str, basic: Any, advanced: Any) -> Recipe:
