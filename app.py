@@ -6,7 +6,8 @@ from digitlab.web.server import startup
 from digitlab.web.server.services import services
 from digitlab.web.ui import look
 
-PAGES = ("Draw", "Inside", "Compare", "Curves", "Confusion", "Weights", "Data", "Train", "Class")
+# In the order of the story: try it, see how it works, see how it learns, judge it. page.css marks the groups.
+PAGES = ("Draw", "Inside", "Weights", "Data", "Train", "Curves", "Compare", "Confusion", "Class")
 
 
 def main() -> None:

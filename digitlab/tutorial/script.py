@@ -26,7 +26,7 @@ def script(recipe: Recipe) -> str:
 
 def notebook(recipe: Recipe) -> str:
     """The same script in Jupyter's format, version 4.4."""
-    code = [
+    code: list[dict[str, object]] = [
         {"cell_type": "code", "metadata": {}, "execution_count": None, "outputs": [], "source": cell}
         for cell in cells(recipe)
     ]

@@ -193,9 +193,9 @@ def test_inside_follows_my_digit_and_shows_why_centring_matters(page, server):
     expect(page.get_by_text("The lab reads this as 4")).to_be_visible()
 
 
-def test_every_link_in_the_lesson_opens_as_meant(page, own_server):
+def test_every_link_in_the_lessons_opens_as_meant(page, own_server):
     sign_in(page, own_server)
-    links = re.findall(r"\(http://localhost:8501([^)]*)\)", (ROOT / "docs" / "lesson.md").read_text("utf-8"))
+    links = re.findall(r"\(http://localhost:8501([^)]*)\)", (ROOT / "docs" / "lessons.md").read_text("utf-8"))
     assert len(links) > 10
     for link in dict.fromkeys(links):
         visit(page, own_server.url + link)

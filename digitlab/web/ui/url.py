@@ -201,8 +201,11 @@ def _bound(widget: Callable[..., Any], parameter: Parameter, variant: str) -> An
     """The address is the truth: the widget is set from it, and writes to it when changed."""
     key = f"url-{parameter.name}-{hash(variant) & 0xFFFFFF:x}"
     value = _read(parameter)
-    if st.session_state.get(key) != value:
+    # The browser hears of a value only in the run that sets it, and a run can be cut short.
+    unsent = st.session_state.setdefault("unsent_widgets", set())
+    if key in unsent or st.session_state.get(key) != value:
         st.session_state[key] = value
+        unsent.add(key)
     widget(key=key, on_change=lambda: change(parameter.name, parameter.show(st.session_state[key])))
     return value
 
