@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import orjson
+from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -52,18 +53,18 @@ async def draw(
 
 
 async def visit(server: Server, address: str, drawing: dict[str, Any] | None = None) -> str:
-    """Run a page's script, and again with `drawing` on its pad. Gives the HTML that it showed."""
+    """Run a page's script, and again with `drawing` on its pad, if it has one. Gives its HTML."""
     request = BackMsg()
     request.rerun_script.page_name, _, request.rerun_script.query_string = address.partition("?")
     stream = f"ws://localhost:{server.port}/_stcore/stream"
     async with connect(stream, max_size=None, open_timeout=60) as socket:
         elements = await _run(socket, request)
-        if drawing:
-            pad = next(
-                each.bidi_component for each in elements if "pad_" in each.bidi_component.component_name
-            )
+        pads = [
+            each.bidi_component for each in elements if "pad_inside" in each.bidi_component.component_name
+        ]
+        if drawing and pads:
             state = orjson.dumps({"subject": drawing}).decode()
-            request.rerun_script.widget_states.widgets.add(id=pad.id, json_value=state)
+            request.rerun_script.widget_states.widgets.add(id=pads[0].id, json_value=state)
             elements = await _run(socket, request)
     return "".join(element.html.body for element in elements)
 
@@ -73,7 +74,7 @@ async def _run(socket: ClientConnection, request: BackMsg) -> list[Element]:
     elements = []
     while not (message := ForwardMsg.FromString(await socket.recv(decode=False))).HasField("script_finished"):
         elements.append(message.delta.new_element)
-    if any(element.HasField("exception") for element in elements):
+    if any(element.HasField("exception") or element.alert.format == Alert.WARNING for element in elements):
         raise RuntimeError(f"/{request.rerun_script.page_name} failed")
     return elements
 

@@ -46,15 +46,11 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-async def explain(server: Server, people: int) -> None:
-    drawings = list(fresh_drawings(people, seed=7))
-    pages = await asyncio.gather(*(visit(server, "inside?step=why", each) for each in drawings))
-    if not all("Evidence for" in page for page in pages):
-        raise RuntimeError("a page showed no evidence")
-
-
 def opening(address: str) -> Work:
-    return lambda server, people: asyncio.gather(*(visit(server, address) for _ in range(people)))
+    """Each with a drawing of their own, where the page has a pad."""
+    return lambda server, people: asyncio.gather(
+        *(visit(server, address, each) for each in fresh_drawings(people, seed=7))
+    )
 
 
 async def scribble(server: Server, _people: int) -> None:
@@ -65,7 +61,7 @@ async def scribble(server: Server, _people: int) -> None:
 
 
 VIEWS: dict[str, Work] = {
-    "Why this digit?, each with their own": explain,
+    "Why this digit?, each with their own": opening("inside?step=why"),
     "Robustness, with a new model": opening("compare?view=robustness"),
     "A new model's map": opening("data?view=map&model=new"),
     "The wall, with a new model": opening(WALL),
@@ -132,7 +128,7 @@ def _in_a_copy(folder: Path, measure: Callable[[Server], Awaitable[Figures]]) ->
 
     async def warmed(server: Server) -> Figures:
         for address in WARM_UP:
-            await visit(server, address, next(fresh_drawings(1)) if "inside" in address else None)
+            await visit(server, address, next(fresh_drawings(1)))
         shutil.move(home / "new", home / "models")
         await _until_idle(server)
         return await measure(server)

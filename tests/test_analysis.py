@@ -168,7 +168,9 @@ def test_the_nearest_training_digits_are_those_that_a_full_search_finds(side):
 def test_a_coarse_occlusion_map_is_the_fine_one_at_the_centre_of_each_patch():
     arguments = load_model("cnn"), shipped(28, "test").images[18], average_digit(28), 3, 9
     fine, coarse = occlusion_map(*arguments), occlusion_map(*arguments, coarse=True)
-    assert np.allclose(coarse[::3, ::3], fine[::3, ::3], atol=1e-3)
+    computed = coarse[::3, ::3] != 0
+    assert np.allclose(coarse[::3, ::3][computed], fine[::3, ::3][computed], atol=1e-3)
+    assert np.abs(fine[::3, ::3][~computed]).max() < np.abs(fine).max() / 5
     assert np.corrcoef(coarse.ravel(), fine.ravel())[0, 1] > 0.6
 
 

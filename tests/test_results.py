@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -28,14 +29,19 @@ def test_thirty_who_ask_at_once_share_one_computation():
 
 
 def test_different_work_shares_a_few_workers_and_may_ask_for_more():
-    results = Results(Priority())
+    results, calls = Results(Priority()), []
+
+    def shared_part():
+        calls.append(1)
+        time.sleep(0.05)  # long enough for the other worker to want it too
+        return 7
 
     def compute():
-        return results.get(("inner",), lambda: 7), threading.get_ident()
+        return results.get(("inner",), shared_part), threading.get_ident()
 
     answers = [results.submit(("outer", n), compute) for n in range(30)]
     inner, threads = zip(*(future.result(30) for future in answers), strict=True)
-    assert set(inner) == {7}
+    assert (set(inner), len(calls)) == ({7}, 1)
     assert len(set(threads)) <= WORKERS
 
 

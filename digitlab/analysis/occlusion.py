@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from digitlab.arrays import Array, Grey, Images
+from digitlab.arrays import FULL_INK, Array, Grey, Images
 from digitlab.ink.sample import Sample
 from digitlab.models.model import Model
 
 PATCH = {28: 3, 8: 1}
+FAINT = 0.04  # of full ink: a coarse map skips patches that covering changes by less, which is most paper
 
 
 def logit_margin(model: Model, images: Images, this: int, that: int) -> Array:
@@ -32,7 +33,8 @@ def occlusion_map(
     centres = np.arange(0, side, PATCH[side] if coarse else 1)
     distances = np.abs(centres[:, None] - np.arange(side))  # (centre, pixel), along one axis
     near = distances <= reach
-    differs = near.astype(np.float32) @ (picture != average) @ near.T > 0  # other patches change nothing
+    change = near @ np.abs(picture.astype(float) - average) @ near.T  # what covering does to each patch
+    differs = change > (FAINT * FULL_INK[side] * PATCH[side] ** 2 if coarse else 0)
     rows, columns = np.nonzero(differs)
     covered = np.where(
         near[rows, :, None] & near[columns, None, :], average, picture

@@ -23,7 +23,7 @@ STAND_INS = {28: "mlp", 8: "mlp-8x8"}  # attacked in the place of a model that h
 MAP_PICTURES = 500
 SEARCHED_PICTURES = 2000  # for a unit's top activations
 # A model whose occlusion map would take longer gets a coarse one: beside the others, and shown alone.
-OCCLUSION_MILLISECONDS, OCCLUSION_MILLISECONDS_ALONE = 25, 1000
+OCCLUSION_MILLISECONDS, OCCLUSION_MILLISECONDS_ALONE = 6, 1000
 
 
 def evaluate(model: Model, view: DataView) -> Evaluation:
@@ -108,7 +108,8 @@ def occlusion_maps(models: Sequence[Model], sample: Sample, this: int, that: int
         services().priority.give_way()
         each_picture = results.get(("cpu_milliseconds", model), lambda: costs.cpu_milliseconds(model))
         coarse = model.family is not LINEAR and each_picture * model.side**2 > allowed
-        return occlusion_map(model, sample.input(model.side), average_digit(model.side), this, that, coarse)
+        average = results.get(("average_digit", model.side), lambda: average_digit(model.side))
+        return occlusion_map(model, sample.input(model.side), average, this, that, coarse)
 
     key = "occlusion", this, that, _digest(sample), *models
     return results.get(key, lambda: [one_map(model) for model in models])

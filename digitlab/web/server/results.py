@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,6 +24,21 @@ Key = tuple[Hashable, ...]
 Result = TypeVar("Result")
 
 
+def _shared_future() -> Future[Any]:
+    future: Future[Any] = Future()
+    future.set_running_or_notify_cancel()  # so that no one who leaves can cancel it for the others
+    return future
+
+
+@dataclass
+class _Job:
+    key: Key
+    compute: Callable[[], Any]
+    on_disk: bool
+    future: Future[Any] = field(default_factory=_shared_future)
+    claim: threading.Lock = field(default_factory=threading.Lock)  # taken for good by whoever runs it
+
+
 class Results:
     """A key is a name and whatever the result depends on. A model in it stands for its fingerprint.
 
@@ -33,7 +49,7 @@ class Results:
     def __init__(self, priority: Priority, most_bytes: int = MOST_BYTES) -> None:
         self._priority = priority
         self._finished: LRUCache[Key, Any] = LRUCache(most_bytes, size_of)
-        self._pending: dict[Key, Future[Any]] = {}
+        self._pending: dict[Key, _Job] = {}
         self._lock = threading.Lock()
         self._is_closed = False
         self._this_thread = threading.local()
@@ -49,24 +65,19 @@ class Results:
     def submit(self, key: Key, compute: Callable[[], Result], on_disk: bool = False) -> Future[Result]:
         """Like `get`, but without waiting."""
         key = tuple(store.fingerprint(part) if isinstance(part, Model) else part for part in key)
-        is_worker = hasattr(self._this_thread, "is_worker")
-        future: Future[Any] = Future()
         with self._lock:
             if key in self._finished:
-                future.set_result(self._finished[key])
-                return future
-            if key in self._pending and not is_worker:
-                return self._pending[key]
-            future.set_running_or_notify_cancel()  # it is shared, so no one who leaves may cancel it
-            self._pending.setdefault(key, future)
+                return _future_of(self._finished[key])
+            is_new = key not in self._pending
+            job = self._pending.setdefault(key, _Job(key, compute, on_disk))
 
-        if on_disk and (stored := disk_cache.read(key)) is not None:
-            self._run(key, lambda: stored, future, False)
-        elif is_worker:  # workers that waited for each other could wait for ever
-            self._run(key, compute, future, on_disk)
-        else:
-            self._workers.submit(self._run_when_quiet, key, compute, future, on_disk)
-        return future
+        if is_new and on_disk and (stored := disk_cache.read(key)) is not None:
+            self._run(replace(job, compute=lambda: stored, on_disk=False))
+        elif hasattr(self._this_thread, "is_worker"):
+            self._run(job)  # workers that waited for queued jobs could wait for ever
+        elif is_new:
+            self._workers.submit(self._run_when_quiet, job)
+        return job.future
 
     def close(self) -> None:
         """Work that has not begun fails at once, so that no page waits for it while the server stops."""
@@ -75,26 +86,34 @@ class Results:
     def _start_worker(self) -> None:
         self._this_thread.is_worker = True
 
-    def _run_when_quiet(self, *work: Any) -> None:
+    def _run_when_quiet(self, job: _Job) -> None:
         self._priority.give_way()
-        self._run(*work)
+        self._run(job)
 
-    def _run(self, key: Key, compute: Callable[[], Any], future: Future[Any], on_disk: bool) -> None:
+    def _run(self, job: _Job) -> None:
+        if not job.claim.acquire(blocking=False):
+            return
         try:
             if self._is_closed:
                 raise InputError("DigitLab is stopping.")
-            result = compute()
-            if on_disk:
-                disk_cache.write(key, result)
+            result = job.compute()
+            if job.on_disk:
+                disk_cache.write(job.key, result)
         except Exception as error:  # everybody who waits gets it, and the next to ask tries again
             with self._lock:
-                self._pending.pop(key, None)
-            future.set_exception(error)
+                del self._pending[job.key]
+            job.future.set_exception(error)
             return
         with self._lock, contextlib.suppress(ValueError):  # it is larger than the whole cache
-            self._pending.pop(key, None)
-            self._finished[key] = result
-        future.set_result(result)
+            del self._pending[job.key]
+            self._finished[job.key] = result
+        job.future.set_result(result)
+
+
+def _future_of(result: Result) -> Future[Result]:
+    future: Future[Result] = Future()
+    future.set_result(result)
+    return future
 
 
 def size_of(value: object) -> int:

@@ -30,7 +30,7 @@ def show(subject: Subject, models: list[Model]) -> None:
     maps = analyses.occlusion_maps(shown, subject.sample, this, that)
     alt = f"Evidence for {this} against {that}"
     tiles = [_tile(model, subject, found, alt) for model, found in zip(shown, maps, strict=True)]
-    st.html(tiles_html(tiles, 112 if len(tiles) > 1 else 300))
+    st.html(tiles_html(tiles, 104 if len(tiles) > 1 else 300))
     if len(asked) > 1:
         left_out = f", or to see one of the {len(asked) - len(shown)} not shown" if asked != shown else ""
         st.caption(f"The slowest models get coarse maps here. Choose one model for a closer look{left_out}.")
