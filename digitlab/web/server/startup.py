@@ -14,6 +14,7 @@ import cv2
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket
 from streamlit.web.cli import main as streamlit_command
 from threadpoolctl import threadpool_limits
 
@@ -24,7 +25,6 @@ from digitlab.web.server import (
     access,
     contributions,
     embedding,
-    learn_socket,
     light_pages,
     network_routes,
     pad_routes,
@@ -45,7 +45,7 @@ def routes() -> list[BaseRoute]:
     base = f"{access.base_path()}/api"
     return [
         WebSocketRoute(f"{base}/live", api.live),
-        WebSocketRoute(f"{base}/learn", learn_socket.learn),
+        WebSocketRoute(f"{base}/learn", _learn),
         Route(f"{base}/predict", api.predict, methods=["POST"]),
         Route(f"{base}/ink", api.ink, methods=["POST"]),
         Route(f"{base}/example", api.example),
@@ -106,6 +106,12 @@ def launch(
 
 def address(host: str) -> str:
     return f"http://{host}:{st.get_option('server.port')}{access.base_path()}"
+
+
+async def _learn(socket: WebSocket) -> None:
+    from digitlab.web.server.learn_socket import learn  # with the training code, which no first page needs
+
+    await learn(socket)
 
 
 def _warm_up() -> None:
