@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from digitlab.web.markup.browser import BROWSER, PAD_STYLES, browser_text, browser_url, version
+from digitlab.web.markup.browser import BROWSER, PAD_STYLES, browser_text, browser_url, module_urls, version
 from digitlab.web.server import sign_in
 from digitlab.web.server.assets import Asset
 from digitlab.web.server.services import services
@@ -18,6 +18,7 @@ from digitlab.web.server.services import services
 STREAMLIT = Path(streamlit.__file__).with_name("static")
 CANVAS_PREFIX = "_stcore/bidi-components/streamlit-drawable-canvas.streamlit_drawable_canvas/"
 PAGE_STYLES = (*PAD_STYLES, "board.css", "streamlit-pad.css", "page.css", "plots.css")
+PAGES_WITH_A_PAD = (None, "inside")  # the first is Draw, which has no name in its address
 OUR_FILE = re.compile(r"browser/(?P<version>[^/]+)/(?P<name>.+)")
 
 
@@ -40,7 +41,9 @@ class StaticFiles:
 
 async def streamlit_page(request: Request) -> Response:
     """For any name in the top folder: Streamlit itself says when there is no such page."""
-    response = await _page().response(request, immutable=False)
+    response = await _page(request.path_params.get("page") in PAGES_WITH_A_PAD).response(
+        request, immutable=False
+    )
     sign_in.replace_old_cookie(request, response)
     return response
 
@@ -81,11 +84,20 @@ def _streamlit_html() -> str:
 
 
 @cache
-def _page() -> Asset:
+def _page(has_pad: bool) -> Asset:
     """Streamlit's one HTML page, with our title and styles, and our scripts ahead of its own."""
     ours = f"<title>DigitLab</title><script>{browser_text('older-browsers.js')}</script>"
     ours += f'<script type="module" src="{browser_url("menu.js")}"></script>'
     html = _streamlit_html().replace("<title>Streamlit</title>", ours)
+    if has_pad:
+        html = html.replace("</head>", f"{_pad_preloads()}</head>")
     # In the body, to follow the styles that Streamlit adds to the head. Here the browser caches them.
     html = html.replace("<body>", f"<body><style>{browser_text(*PAGE_STYLES)}</style>")
     return Asset.of(html.encode(), ".html")
+
+
+def _pad_preloads() -> str:
+    """Otherwise the browser would hear of these scripts only once the page has run."""
+    canvas = [CANVAS_PREFIX + name for name in _files_in(_canvas_folder()) if name.endswith(".js")]
+    urls = dict.fromkeys([*canvas, *module_urls("streamlit-pad.js"), *module_urls("streamlit-board.js")])
+    return "".join(f'<link rel="modulepreload" fetchpriority="low" href="{url}">' for url in urls)
