@@ -91,6 +91,12 @@ class Network(Estimator):
         first = self.layers[0]
         return first.operation.backward(first, traces[0].x, z_gradients[0])[..., 0]
 
+    def copy(self) -> "Network":
+        """With weights of its own, which further training leaves alone."""
+        return Network(
+            tuple(replace(each, weights=each.weights.copy(), bias=each.bias.copy()) for each in self.layers)
+        )
+
     @property
     def parameters(self) -> int:
         return sum(layer.weights.size + layer.bias.size for layer in self.layers)

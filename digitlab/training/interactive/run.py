@@ -1,6 +1,5 @@
 """One visitor's small network, from random weights on."""
 
-from copy import deepcopy
 from typing import Annotated, Literal, NamedTuple
 
 import msgspec
@@ -61,7 +60,7 @@ class Run:
         self.network = random_mlp(
             design.side**2, [HIDDEN_UNITS] * design.hidden_layers, design.activation, random
         )
-        self.untrained = deepcopy(self.network)
+        self.untrained = self.network.copy()
         self.steps, self.steps_by_hand = 0, 0
         self.curve = Curve()
         self.measurement = self._measured()
@@ -82,7 +81,7 @@ class Run:
 
     def play(self, steps: int) -> None:
         """Take so many steps on the data set."""
-        before = deepcopy(self.network)
+        before = self.network.copy()
         for _ in range(steps):
             batch = self._next_batch()
             self._descend(batch.images, batch.labels)
@@ -103,12 +102,12 @@ class Run:
             self.measurement = self._measured()
 
     def _explained_step(self, images: Images, labels: Array, is_by_hand: bool) -> Update:
-        before = deepcopy(self.network)
+        before = self.network.copy()
         step = self._descend(images, labels)
         self._keep_unless_diverged(before, 1)
         self.steps_by_hand += is_by_hand
         self.measure()
-        return Update(before, deepcopy(self.network), labels, self.settings.learning_rate, step, is_by_hand)
+        return Update(before, self.network.copy(), labels, self.settings.learning_rate, step, is_by_hand)
 
     def _next_batch(self) -> DataSet:
         data = self.training_data

@@ -1,7 +1,6 @@
 """A run's network as a model like any other."""
 
 from collections.abc import Callable
-from copy import deepcopy
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from digitlab.training.interactive.run import Run
 def snapshot(run: Run) -> Callable[[Path, str], Model]:
     """A function that stores the network as it is now, in a folder and under a name. The run may go on."""
     run.measure()
-    network, side = deepcopy(run.network), run.design.side
+    network, side = run.network.copy(), run.design.side
     checkpoints = [run.untrained, network] if run.steps else [network]
     history = History("step", points=_points(run), snapshots=sorted({0, run.steps}))
     about = f"Trained in Learn for {run.steps:,} steps, {run.steps_by_hand:,} of them by hand."

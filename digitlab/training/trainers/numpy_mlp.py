@@ -1,7 +1,6 @@
 """Gradient descent in NumPy alone, for an MLP that ends in softmax."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -58,7 +57,7 @@ class NumpyLearner:
             descent_step(self.mlp, batch, batch_labels, self.learning_rate)
 
     def network(self) -> Network:
-        return deepcopy(self.mlp)
+        return self.mlp.copy()
 
     def outputs(self, pixels: Array) -> Array:
         return self.mlp(pixels)
