@@ -5,6 +5,7 @@ import sys
 
 for name in (
     "draw",
+    "network",
     "pages",
     "interfaces",
     "training",

@@ -1,61 +1,76 @@
-"""Record docs/drawing.gif from the real app: `make animation`."""
+"""Record docs/network.webp from the real app: `make animation`."""
 
 import io
 
 import numpy as np
 from PIL import Image
+from playwright.sync_api import Page
 
-from benchmarks.harness import LAPTOP, chromium, on_pad, scratch_folder, serving, settle
+from benchmarks.harness import chromium, on_pad, scratch_folder, serving
 from digitlab.data.handwriting.pen import write
 from digitlab.places import ROOT
 
-# Paths in the generator's notation, with where each goes on the pad. Each scene starts on a clear pad.
+# A model, and a path in the generator's notation.
 SCENES = (
-    [("0,6 30,4 60,0! 42,50 26,100 ; 14,54 40,52 68,50", 180)],
-    [("22,0 -2,62! 68,60 ; 50,18 48,60 46,102", 70), ("4,22 24,0 52,14 44,46 2,98! 34,97 66,98", 290)],
+    ("cnn", "6,14 30,0 56,14 48,38 26,48! 54,56 62,80 38,100 4,88"),
+    ("mlp", "4,22 24,0 52,14 44,46 2,98! 34,97 66,98"),
 )
-FRAME_MS, PAUSE_MS = 70, 1800
+FRAMES_A_SCENE, FRAME_MS, PAUSE_MS = 15, 110, 1800
+SCREEN = {"width": 1280, "height": 720}
+PEN_SCALE, PEN_START = 2.1, (45, 45)
+MOST_BYTES = 1_500_000
+UP_TO_DATE = """() => {
+    const { panel } = document.querySelector(".dl-panel");
+    return panel.paintedInk === panel.feed.ink;
+}"""
+
+
+def capture(page: Page) -> Image.Image:
+    page.wait_for_function(UP_TO_DATE)
+    return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+
+
+def draw(page: Page, path: str) -> list[Image.Image]:
+    page.get_by_label("The network answers").wait_for()
+    page.keyboard.press("c")
+    strokes = [(stroke * PEN_SCALE + PEN_START).tolist() for stroke in write(path, np.random.default_rng(3))]
+    ((first, *rest),) = on_pad(page, strokes)
+    frames = [capture(page)]
+    page.mouse.move(*first)
+    page.mouse.down()
+    for part in np.array_split(rest, FRAMES_A_SCENE):
+        for point in part.tolist():
+            page.mouse.move(*point)
+        frames.append(capture(page))
+    page.mouse.up()
+    return frames
+
+
+def encode(frames: list[Image.Image], durations: list[int]) -> bytes:
+    """At the best quality that fits."""
+    for quality in range(85, 0, -10):
+        file = io.BytesIO()
+        frames[0].save(
+            file, "webp", save_all=True, append_images=frames[1:], duration=durations, quality=quality
+        )
+        if file.tell() < MOST_BYTES:
+            break
+    return file.getvalue()
 
 
 def main() -> None:
-    frames, durations = [], []
+    frames: list[Image.Image] = []
     with scratch_folder() as folder, serving(folder) as server, chromium() as browser:
-        page = browser.new_page(**LAPTOP)
-        page.goto(server.url)
-        settle(page)
-
-        def capture(milliseconds: int = FRAME_MS) -> None:
-            page.wait_for_timeout(40)
-            frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
-            durations.append(milliseconds)
-
-        random = np.random.default_rng(3)
-        for scene in SCENES:
-            page.keyboard.press("c")
-            capture(500)
-            strokes = [
-                (stroke * 2.4 + (left, 62)).tolist() for path, left in scene for stroke in write(path, random)
-            ]
-            for first, *rest in on_pad(page, strokes):
-                page.mouse.move(*first)
-                page.mouse.down()
-                for point in rest:
-                    page.mouse.move(*point)
-                    capture()
-                page.mouse.up()
-            capture(PAUSE_MS)
-    # One palette for all frames, so that only what changed is stored. The finished picture comes first.
-    palette = frames[-1].quantize(255, Image.Quantize.FASTOCTREE)
-    last, *earlier = (
-        frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in [frames[-1], *frames[:-1]]
-    )
-    last.save(
-        ROOT / "docs" / "drawing.gif",
-        save_all=True,
-        append_images=earlier,
-        duration=[PAUSE_MS, *durations[:-1]],
-        loop=0,
-    )
+        page = browser.new_page(viewport=SCREEN, color_scheme="dark")  # type: ignore[arg-type]
+        for model, path in SCENES:
+            page.goto(f"{server.url}/inside?model={model}&stage=on")
+            page.add_style_tag(content=".dl-stage { display: none }")
+            frames += draw(page, path)
+    durations = [*[FRAME_MS] * FRAMES_A_SCENE, PAUSE_MS] * len(SCENES)
+    # It starts on a finished digit, which is all that a reader who has animations turned off will see.
+    start = FRAMES_A_SCENE
+    frames, durations = frames[start:] + frames[:start], durations[start:] + durations[:start]
+    (ROOT / "docs" / "network.webp").write_bytes(encode(frames, durations))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import parse_drawing
 from digitlab.models import store
-from digitlab.models.catalogue import latest_catalogue
+from digitlab.models.catalogue import catalogue, latest_catalogue
 from digitlab.models.model import Model, accuracy
 from digitlab.models.network import Network
 from digitlab.web.markup.network_view import View, switched_off, view_frame
@@ -50,7 +50,7 @@ async def frames(socket: WebSocket) -> None:
 async def _frame(message: Message) -> bytes:
     view, sample = _view(message), sample_from(message)
     work = partial(_frame_of, view, await _at_moment(view), sample)
-    return await services().reader.call_about(sample, _model(view), work)
+    return await services().reader.call_about(sample, await _model(view), work)
 
 
 def _frame_of(view: View, model: Model, sample: Sample) -> bytes:
@@ -114,15 +114,18 @@ def _view(message: Message) -> View:
         raise InputError(f"this is not a view of a network: {error}") from None
 
 
-def _model(view: View) -> Model:
-    if (model := latest_catalogue().models.get(view.model)) is None:
+async def _model(view: View) -> Model:
+    found = latest_catalogue()
+    if view.model not in found.models:  # the server has only just started, or the model is new
+        found = await run_in_threadpool(catalogue)
+    if (model := found.models.get(view.model)) is None:
         raise InputError("this model is not available: it may have been deleted")
     model.as_kind(Network)
     return model
 
 
 async def _at_moment(view: View) -> Model:
-    model = _model(view)
+    model = await _model(view)
     if view.moment is None:
         return model
     checkpoints = list((await run_in_threadpool(store.checkpoints, model)).values())

@@ -69,7 +69,7 @@ export class Card {
   }
 
   show(card) {
-    const { selection, ablation, picture, weights } = this.panel;
+    const { picture, weights } = this.panel;
     if (!card && this.element.contains(document.activeElement)) picture.element.focus();
     this.element.hidden = !card;
     this.spot = card?.spot;
@@ -89,11 +89,17 @@ export class Card {
     if (this.part("strong").textContent !== card.title) this.part("strong").textContent = card.title;
 
     this.part('[data-action="slide"]').hidden = !card.canSlide;
-    this.part('[data-action="off"]').hidden = !ablation.canSwitch(card.spot);
-    this.part('[data-action="off"]').textContent = ablation.isOff(card.spot) ? "Switch on" : "Switch off";
-    this.element.classList.toggle("dl-held", Boolean(selection.held));
+    this.showControls();
     this.element.classList.toggle("dl-above", picture.isLow(card.spot));
     if (this.topDigits.ask({ ...weights, chosen: { layer, unit } })) this.part(".dl-top").ariaBusy = true;
+  }
+
+  showControls() {
+    const { selection, ablation } = this.panel;
+    if (!this.spot) return;
+    this.part('[data-action="off"]').hidden = !ablation.canSwitch(this.spot);
+    this.part('[data-action="off"]').textContent = ablation.isOff(this.spot) ? "Switch on" : "Switch off";
+    this.element.classList.toggle("dl-held", Boolean(selection.held));
   }
 
   showTopDigits(reply) {

@@ -58,6 +58,7 @@ export class Panel {
     const moment = this.settings.moments[this.slider.value];
     this.slider.ariaValueText = this.element.querySelector("output").value = moment;
     if (!this.selection.chosen) this.showCard(null);
+    this.card.showControls();
     this.picture.mark({ off: this.ablation.off.map(([layer, unit]) => ({ layer, unit })) });
     this.ablation.measure();
     this.feed.update();

@@ -15,7 +15,7 @@ from digitlab.web.server.standings import Score
 from digitlab.web.ui.component import module_component
 from digitlab.web.ui.wall import invitation, live
 
-LATEST = 28
+LATEST = 32
 HTML = """
 <div class="dl-finale" data-testid="finale">
   <section><h2>The latest drawings</h2><div class="dl-arrivals"></div></section>

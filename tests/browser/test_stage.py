@@ -1,0 +1,100 @@
+"""The stage, the wall's finale, and handing over the pen."""
+
+import re
+
+import httpx
+from playwright.sync_api import expect
+
+from benchmarks.harness import PAD_READY, PHONE, on_pad, settle, sign_in
+from tests.browser.conftest import draw_with_finger, reading_after, touch, visit
+from tests.drawings import DIGITS
+
+PROJECTOR = {"viewport": {"width": 1920, "height": 1080}, "reduced_motion": "reduce"}
+SMALL_TEXT = """() => [...document.querySelectorAll(".stMain *")]
+    .filter((each) => [...each.childNodes].some((node) => node instanceof Text && node.data.trim()))
+    .filter((each) => each.checkVisibility() && each.getBoundingClientRect().width > 1)
+    .filter((each) => parseFloat(getComputedStyle(each).fontSize) * each.currentCSSZoom < 24)
+    .map((each) => each.textContent)"""
+FITS = """() => {
+    const main = document.querySelector(".stMain");
+    return main.scrollHeight <= main.clientHeight && main.scrollWidth <= main.clientWidth;
+}"""
+# What each page of the stage shows, in the order that Page Down goes through them.
+PAGES = (
+    ".dl-board .dl-row",
+    ".dl-network .dl-picture p",
+    "svg.marks",
+    ".dl-learn .dl-picture p",
+    ".dl-race div",
+)
+
+
+def test_every_page_of_the_stage_fills_the_screen_with_large_text(new_page, server):
+    page = new_page(PROJECTOR)
+    visit(page, server.url)
+    page.get_by_role("button", name="Stage").click()
+    for shown in PAGES:
+        expect(page).to_have_url(re.compile("stage=on"))
+        expect(page.locator(shown).first).to_be_visible()
+        expect(page.get_by_test_id("stHeader")).to_be_hidden()
+        expect(page.get_by_role("button", name="Leave the stage")).to_be_attached()
+        settle(page)
+        assert page.evaluate(SMALL_TEXT) == [], shown
+        page.wait_for_function(FITS)
+        page.keyboard.press("PageDown")
+    expect(page.locator(PAD_READY)).to_be_visible()
+    page.keyboard.press("s")
+    expect(page.get_by_test_id("stHeader")).to_be_visible()
+    expect(page).not_to_have_url(re.compile("stage="))
+
+
+def test_the_finale_ranks_the_models_and_shows_the_hardest_drawing(page, room):
+    visit(page, f"{room.url}/class?stage=on")
+    for label, digit in ((7, 7), (0, 0), (8, 1)):
+        httpx.post(f"{room.url}/api/drawings", json={"label": label, "strokes": DIGITS[digit]}, timeout=60)
+    expect(page.locator(".dl-arrivals img")).to_have_count(3)
+    expect(page.get_by_text(re.compile(r"This 8 fooled 1\d of \d+ models"))).to_be_visible()
+    runners = page.locator(".dl-race div").evaluate_all(
+        "(rows) => rows.map((row) => [Number(row.ariaPosInSet), parseFloat(row.lastChild.textContent)])"
+    )
+    scores = [score for _, score in sorted(runners)]
+    assert scores == sorted(scores, reverse=True)
+    assert scores[0] == 66.7
+
+
+def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_page, room):
+    stage, phone, latecomer = new_page(), new_page(PHONE), new_page(PHONE)
+    sign_in(stage, room)
+    visit(stage, f"{room.url}/?stage=on")
+    expect(stage.get_by_role("button", name="Hand over the pen")).to_be_attached()
+    stage.keyboard.press("p")
+    offer = stage.locator(".dl-pen-offer a")
+    expect(offer).to_be_visible()
+    link = offer.get_attribute("href")
+    phone.goto(link)
+    expect(phone.get_by_text("You have the pen")).to_be_visible()
+    expect(offer).to_be_hidden()
+    latecomer.goto(link)
+    expect(latecomer.get_by_text("Somebody else has the pen")).to_be_visible()
+
+    session = phone.context.new_cdp_session(phone)
+    ((first, *rest),) = on_pad(phone, DIGITS[7])
+    touch(session, "touchStart", first)
+    for point in rest:
+        touch(session, "touchMove", point)
+    expect(stage.get_by_test_id("answer")).to_have_text("7")  # with the finger still down
+    touch(session, "touchEnd")
+    assert reading_after(stage, 1)["text"] == "7"
+
+    stage.keyboard.press("c")
+    for each in (stage, phone):
+        expect(each.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")
+    stage.keyboard.press("PageDown")
+    expect(stage.get_by_test_id("network")).to_be_visible()
+    phone.reload()
+    draw_with_finger(phone, DIGITS[2])
+    expect(stage.get_by_label("The network answers 2")).to_be_visible()
+
+    stage.keyboard.press("p")
+    expect(phone.get_by_text("has taken the pen back")).to_be_visible()
+    expect(phone.get_by_test_id("pad")).to_have_count(0)
