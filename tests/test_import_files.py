@@ -18,8 +18,10 @@ from digitlab.errors import TooLargeError
 from digitlab.importing import limits
 from digitlab.importing.batch import Batch
 from digitlab.importing.from_arrays import read_npz
+from digitlab.importing.options import Options
 from digitlab.ink.strokes import check_strokes
 from digitlab.models import manage, npz, store
+from digitlab.models.onnx import Onnx, Signature
 from tests.drawings import DIGITS
 from tests.onnx_graphs import LOGISTIC, graph, logistic
 from tests.test_pages import visit
@@ -128,14 +130,25 @@ def greedy():
     ],
 )
 def test_a_file_past_a_limit_is_killed_and_the_next_still_imports(
-    cli, tmp_path, monkeypatch, model, limit, value, message
+    tmp_path, monkeypatch, model, limit, value, message
 ):
-    monkeypatch.setattr(limits, limit, value)
     onnx.save(model(), tmp_path / "a.onnx")
     (tmp_path / "b.npz").write_bytes(WEIGHTS)
-    refused, imported = cli("import", tmp_path / "a.onnx", tmp_path / "b.npz", "--json", status=1)
-    assert message in refused["error"]
-    assert (imported["name"], imported["group"]) == ("b", "Group 1")
+    with Batch([tmp_path / "a.onnx", tmp_path / "b.npz"]) as batch:
+        results = batch.run(None, None, Options())
+        with monkeypatch.context() as lowered:
+            lowered.setattr(limits, limit, value)
+            lowered.setattr("digitlab.importing.sandbox.BUSY_MACHINE", 100)
+            assert message in str(next(results).problem)
+        (imported,) = results
+    assert (imported.model.name, imported.model.card.group) == ("b", "Group 1")
+
+
+def test_a_loop_that_does_not_end_is_cut_off_when_serving(monkeypatch):
+    monkeypatch.setattr("digitlab.models.onnx.MOST_SECONDS_A_RUN", 0.05)
+    model = Onnx(endless().SerializeToString(), Signature((64,), 0, scores="y"), 0)
+    with pytest.raises(digitlab.InputError, match="terminate"):
+        model(np.zeros((1, 8, 8), np.float32))
 
 
 def test_an_export_comes_back_whole_under_the_name_that_it_had(cli, tmp_path):

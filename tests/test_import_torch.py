@@ -32,7 +32,7 @@ MODULES = {
     ),
     "pooled": lambda: nn.Sequential(
         nn.Unflatten(1, (1, 8, 8)), nn.Conv2d(1, 6, 3), nn.GELU(), nn.AdaptiveAvgPool2d(1), nn.Flatten(),
-        nn.BatchNorm1d(6), nn.Linear(6, 10),
+        nn.BatchNorm1d(6), nn.SiLU(), nn.Linear(6, 10),
     ),
     "viewing": lambda: Viewing(64, 10),
     "residual": Residual,

@@ -35,14 +35,20 @@ def load_keras_file(path: Path) -> Any:
     require_tensorflow("A Keras file", remedies.KERAS_AS_ONNX)
     from digitlab.importing.quiet_tensorflow import keras
 
-    advice = remedies.OLD_KERAS if version.startswith(("1.", "2.")) else remedies.OWN_LAYERS
     known = {"softmax_v2": keras.activations.softmax}  # the name under which tf.nn.softmax is saved
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        library_call(f"it was saved by Keras {version[:20]}, and this Keras cannot load it", advice),
-    ):
-        copy = shutil.copy(path, Path(scratch, "model.keras" if is_zip else "model.h5"))  # Keras goes by name
-        return keras.saving.load_model(copy, known, compile=False, safe_mode=True)
+    try:
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            library_call("Keras cannot load it", remedies.OWN_LAYERS),
+        ):
+            copy = shutil.copy(
+                path, Path(scratch, "model.keras" if is_zip else "model.h5")
+            )  # it goes by name
+            return keras.saving.load_model(copy, known, compile=False, safe_mode=True)
+    except InputError as error:
+        if version.startswith(("1.", "2.")):
+            raise InputError(remedies.OLD_KERAS.format(version=version[:20])) from error
+        raise
 
 
 def _inspect_zip(path: Path) -> tuple[Any, str]:

@@ -2,6 +2,7 @@
 
 import math
 import tempfile
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,7 @@ def network_from_onnx(model: onnx.ModelProto, signature: Signature, side: int) -
         constants = {each.name: onnx.numpy_helper.to_array(each) for each in graph.initializer}
         (current,) = {each.name for each in graph.input} - set(constants)
         reader = _Reader(side, signature)
-        for node in graph.node:
+        for node in _with_swish(graph.node):
             if [name for name in node.input if name and name not in constants] != [current]:
                 raise NotPlainError  # a branch
             settings = {each.name: onnx.helper.get_attribute_value(each) for each in node.attribute}
@@ -48,6 +49,17 @@ def network_from_onnx(model: onnx.ModelProto, signature: Signature, side: int) -
         return reader.stack.network()
     except (InputError, LookupError, TypeError, ValueError) as error:  # shapes that no layer of ours has
         raise NotPlainError from error
+
+
+def _with_swish(nodes: Iterable[onnx.NodeProto]) -> list[onnx.NodeProto]:
+    """Exporters write SiLU as x × sigmoid(x), which would look like a branch."""
+    found: list[onnx.NodeProto] = []
+    for node in nodes:
+        last = found[-1] if found else node
+        if (last.op_type, node.op_type) == ("Sigmoid", "Mul") and {*node.input} == {*last.input, *last.output}:
+            node = onnx.helper.make_node("Swish", found.pop().input, node.output)
+        found.append(node)
+    return found
 
 
 def _simplified(model: onnx.ModelProto, input_shape: tuple[int, ...]) -> onnx.ModelProto:

@@ -24,7 +24,8 @@ Where the model is built, run:
 model.load_weights("model.weights.h5")
 model.save("model.keras")"""
 
-OLD_KERAS = """With the Keras that saved it, and tf2onnx, run:
+OLD_KERAS = """it was saved by Keras {version}, in a form that Keras 3 cannot load. \
+With the Keras that saved it, and tf2onnx, run:
 model = tf.keras.models.load_model(path)
 tf2onnx.convert.from_keras(model, output_path="model.onnx")"""
 

@@ -13,6 +13,7 @@ from digitlab.errors import InputError
 from digitlab.importing.options import SCALINGS
 from digitlab.models.scaling import Scaling
 
+PER_PIXEL = "per-pixel"
 MEAN_AND_DEVIATION = {28: (0.1307, 0.3081), 8: (0.3053, 0.376)}  # of all pixels, as shares of full ink
 NUMBER = r"\d+(\.\d+)?(e[-+]\d+)?"
 PLAIN_FORMULA = re.compile(rf"(pixels|\(pixels - (?P<offset>-?{NUMBER})\)) / (?P<divisor>{NUMBER})")
@@ -21,7 +22,7 @@ PLAIN_FORMULA = re.compile(rf"(pixels|\(pixels - (?P<offset>-?{NUMBER})\)) / (?P
 @cache
 def usual_scaling(name: str, side: int) -> Scaling:
     full = FULL_INK[side]
-    if name == "per-pixel":  # as StandardScaler does it
+    if name == PER_PIXEL:  # as StandardScaler does it
         pixels = shipped(side, "train").images.reshape(-1, side**2)
         means = pixels.mean(axis=0)
         deviations = np.sqrt(np.einsum("ij,ij->j", pixels, pixels, dtype=float) / len(pixels) - means**2)
@@ -45,6 +46,14 @@ def usual_scaling(name: str, side: int) -> Scaling:
         "unit-rows": Scaling(1, unit_length="rows"),
         "unit-length": Scaling(1, unit_length="picture"),
     }[name]
+
+
+def name_of(scaling: Scaling, side: int) -> str:
+    """Its usual name if it has one, or else its formula."""
+    if scaling.means:
+        return PER_PIXEL
+    names = (name for name in SCALINGS if name != PER_PIXEL and usual_scaling(name, side) == scaling)
+    return next(names, scaling.formula())
 
 
 def stated(formula: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Any imported model that is not one of our own kinds: an ONNX graph, run by onnxruntime."""
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ IMPORTED = Family("imported", "Other imported models")
 COLOUR_CHANNELS = 3
 ABSENT = -1e4  # the score of a digit that a model never saw
 JUST_AHEAD = 1e-3
+MOST_SECONDS_A_RUN = 20
 LONGEST_CAUSE = 200
 FATAL_ONLY = 4  # onnxruntime's log level; its errors reach us as exceptions
 INPUT_TYPES = {
@@ -74,7 +76,26 @@ class Onnx(Estimator):
     def run(self, pixels: Array) -> dict[str, Array]:
         """All of the graph's outputs, by name, for at most one batch."""
         names = [output.name for output in self.session.get_outputs()]
-        return dict(zip(names, self.session.run(names, self._feed(pixels)), strict=True))
+        with self._deadline() as options:
+            return dict(zip(names, self.session.run(names, self._feed(pixels), options), strict=True))
+
+    @cached_property
+    def _may_loop(self) -> bool:
+        return b"Loop" in self.graph  # the one operator that can run for ever; a false alarm costs little
+
+    @contextmanager
+    def _deadline(self) -> Iterator[Any]:
+        """A loop that ended on every digit when the model was imported may not end on some drawing."""
+        if not self._may_loop:
+            yield None
+            return
+        options = _runtime().RunOptions()
+        timer = threading.Timer(MOST_SECONDS_A_RUN, setattr, (options, "terminate", True))
+        timer.start()
+        try:
+            yield options
+        finally:
+            timer.cancel()
 
     def _scores(self, pixels: Array) -> Array:
         signature, n, outputs = self.signature, len(pixels), self.run(pixels)

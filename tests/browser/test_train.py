@@ -1,12 +1,49 @@
-import re
+"""The presenter's Train page, and what happens the second time that each thing is done."""
 
+import json
+import re
+import shutil
+
+import pytest
 from playwright.sync_api import expect
 
 import digitlab
-from benchmarks.harness import draw_with_mouse, settle, sign_in
+from benchmarks.harness import PHONE, draw_with_mouse, serving, settle, sign_in
+from digitlab.data import collections
 from digitlab.importing.exports import export_model
+from digitlab.ink.strokes import check_strokes
+from digitlab.models import manage
+from digitlab.models.catalogue import catalogue, is_shipped
 from tests.browser.conftest import choose, reading_after, visit
 from tests.drawings import DIGITS
+from tests.test_import_files import WEIGHTS, zipped
+
+A_JOB = 180_000  # milliseconds, on a busy machine
+
+
+@pytest.fixture(scope="module")
+def shared_server(tmp_path_factory):
+    """One for all these tests, since its worker takes seconds to load TensorFlow."""
+    with serving(tmp_path_factory.mktemp("home")) as running:
+        yield running
+
+
+@pytest.fixture
+def open_train(shared_server, new_page, monkeypatch):
+    monkeypatch.setenv("DIGITLAB_HOME", str(shared_server.home))
+    shutil.rmtree(shared_server.home / "models", ignore_errors=True)
+
+    def opened(query="", **device):
+        page = new_page(device) if device else new_page()
+        sign_in(page, shared_server)
+        visit(page, f"{shared_server.url}/train?{query}")
+        return page
+
+    return opened
+
+
+def own_models():
+    return [model for model in catalogue().models.values() if not is_shipped(model)]
 
 
 def type_into(page, label, text):
@@ -14,67 +51,121 @@ def type_into(page, label, text):
     page.keyboard.press("Tab")
 
 
-def test_train_watch_draw_and_manage(page, own_server):
-    sign_in(page, own_server)
-    visit(page, f"{own_server.url}/train")
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def alert(page, text):
+    return page.get_by_test_id("stAlert").filter(has_text=text)
+
+
+def test_a_double_click_trains_one_model_which_then_answers(open_train):
+    page = open_train("recipe=logistic-8x8")
     type_into(page, "Name", "Our <b>idea</b> 🙂")
-    type_into(page, "Batch", "8")
-    expect(page.locator("code").first).to_contain_text("--batch 8 --name 'Our <b>idea</b> 🙂'")
-    page.get_by_role("link", name="Draw").click()
-    page.get_by_role("link", name="Train").click()
-    expect(page.get_by_label("Batch", exact=True)).to_have_value("8")  # the form remembers
-    type_into(page, "Name", "Our <b>idea</b> 🙂")
-    page.get_by_role("button", name="Train", exact=True).click()
-    expect(page.get_by_text(re.compile("Our <b>idea</b> 🙂: about"))).to_be_visible(timeout=90_000)
-    page.reload()
-    points = page.locator(".mark-symbol.role-mark path")
-    expect(points.first).to_be_attached()
-    early = points.count()
-    expect(page.get_by_text("It is on the board now")).to_be_visible(timeout=90_000)
-    expect(points).to_have_count(88)
-    assert early < 88
+    expect(page.locator("code").first).to_contain_text("--name 'Our <b>idea</b> 🙂'")
+    button(page, "Train").dblclick(delay=80)
+    result = alert(page, "Our <b>idea</b> 🙂: 96.86% on the test set")
+    expect(result).to_contain_text("It learned from 1,000 pictures. It is on the board now.", timeout=A_JOB)
+    expect(alert(page, "taken")).to_have_count(0)
+    expect(page.locator(".mark-line.role-mark path").first).to_be_attached()
+    manage.set_hidden(["our-b-idea-b"], True)
+    expect(result).to_contain_text("It is hidden from the board.")
+    manage.set_hidden(["our-b-idea-b"], False)
 
     page.get_by_role("link", name="Draw").click()
     draw_with_mouse(page, DIGITS[3])
-    assert reading_after(page, 1)["models"]["our-b-idea-b"]["digit"] == 3
-    expect(page.get_by_role("rowheader").last).to_contain_text("Our <b>idea</b> 🙂")
-
-    visit(page, f"{own_server.url}/train?view=models")
-    page.get_by_text("Show it on the board").click()
-    expect(page.locator("tbody tr").last).to_contain_text("no")
-    type_into(page, "Name", "Second thoughts")
-    page.get_by_role("button", name="Rename").click()
-    expect(page.locator("tbody tr").last).to_contain_text("Second thoughts")
-    page.get_by_role("button", name="Delete…").click()
-    assert (own_server.home / "models" / "our-b-idea-b").exists()
-    page.get_by_role("button", name="Delete it").click()
-    expect(page.locator("tbody tr")).to_have_count(11)
+    assert "our-b-idea-b" in reading_after(page, 1)["models"]
+    assert len(own_models()) == 1
+    page.get_by_role("link", name="Train").click()
+    expect(page.get_by_role("combobox", name="Kind of model")).to_have_value(re.compile("Logistic"))
 
 
-def test_stop_diverge_upload_and_import(page, own_server):
-    sign_in(page, own_server)
-    visit(page, f"{own_server.url}/train?recipe=mlp")
-    page.get_by_role("button", name="Train", exact=True).click()
-    page.get_by_role("button", name="Stop").click()
-    expect(page.get_by_text("Stopped. Nothing was saved.")).to_be_visible()
-    page.get_by_role("button", name="Too high a learning rate").first.click()
-    expect(page.get_by_text("The loss went up")).to_be_visible(timeout=90_000)
-
-    choose(page, "Start from", "Quick MLP")
-    settle(page)
+def test_fine_tune_and_learn_from_keep_their_choice_as_their_lists_change(open_train):
+    digitlab.import_model(digitlab.load_model("softmax-8x8").estimator.arrays(), "Base")
+    page = open_train("recipe=softmax-8x8")
     page.get_by_text("More settings").click()
     choose(page, "Learn from", "Files of my own")
-    lines = "\n".join(
-        f'{{"label": {digit}, "strokes": {strokes}}}' for digit, strokes in list(DIGITS.items()) * 2
-    )
-    page.set_input_files("input[type=file]", {"name": "ours.jsonl", "mimeType": "", "buffer": lines.encode()})
-    choose(page, "Fine-tune", "MLP")
-    expect(page.locator("code").first).to_contain_text("--data ours.jsonl --base mlp")
-    page.get_by_role("button", name="Train", exact=True).click()
-    expect(page.get_by_text("On 4 of your digits that were held out")).to_be_visible(timeout=90_000)
+    lines = [json.dumps({"label": digit, "strokes": strokes}) for digit, strokes in DIGITS.items()] * 2
+    upload = {"name": "ours.jsonl", "mimeType": "", "buffer": "\n".join(lines).encode()}
+    page.set_input_files("input[type=file]", upload)
+    choose(page, "Fine-tune", "Base")
+    type_into(page, "Seeds to try", "1")
+    expect(page.locator("code").first).to_contain_text("--tries 1 --data ours.jsonl --base base")
+    for name in ("First", "Second"):  # each adds to the list of models to fine-tune
+        collections.add(check_strokes(DIGITS[1]), 1, held=False)
+        type_into(page, "Name", name)
+        expect(page.locator("code").first).to_contain_text(f"--name {name}")
+        button(page, "Train").click()
+        expect(alert(page, f"{name}: ")).to_contain_text("On 4 of your digits", timeout=A_JOB)
+        settle(page)
+    assert [(each.card.recipe["base"], each.card.recipe["data"]) for each in own_models()[1:]] == [
+        ("base", "ours.jsonl")
+    ] * 2
 
-    visit(page, f"{own_server.url}/train?view=import")
-    exported = export_model(digitlab.load_model("linear"))
-    page.set_input_files("input[type=file]", {"name": "theirs.digitlab", "mimeType": "", "buffer": exported})
-    page.get_by_test_id("stBaseButton-primary").click()
-    expect(page.get_by_text("theirs: 86.10% on the test set")).to_be_visible()
+    manage.delete("base")
+    button(page, "Train").click()
+    expect(alert(page, "“Fine-tune” has been deleted")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Fine-tune")).to_have_value("Base (deleted)")
+
+
+def test_on_a_phone_progress_is_in_view_and_a_double_click_stops_one_job(open_train):
+    page = open_train("recipe=mlp-numpy", **PHONE, color_scheme="dark")
+    type_into(page, "Epochs", "2000")
+    for name in ("One", "Two"):
+        type_into(page, "Name", name)
+        expect(page.locator("code").first).to_contain_text(f"--epochs 2000.0 --name {name}")
+        button(page, "Train").tap()
+        expect(page.get_by_text(re.compile(f"{name}: (about|getting|waiting)"))).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("progressbar").first).to_be_in_viewport()
+    button(page, "Stop").first.dblclick(delay=150)
+    expect(alert(page, "One: Stopped. Nothing was saved.")).to_be_visible()
+    expect(page.get_by_text(re.compile("Two: (about|getting)"))).to_be_in_viewport()
+    button(page, "Stop").tap()
+    expect(alert(page, "Two: Stopped.")).to_be_visible()
+
+
+def test_homework_is_imported_hidden_and_deleted_together(open_train):
+    page = open_train("view=import")
+    files = {"Ada.npz": WEIGHTS, "Bo.digitlab": export_model(digitlab.load_model("softmax-8x8")), "Cy.pth": b""}
+    page.set_input_files("input[type=file]", {"name": "Week 3.zip", "mimeType": "", "buffer": zipped(files)})
+    page.get_by_test_id("stBaseButton-primary").dblclick(delay=80)
+    expect(alert(page, "2 imported, 1 refused")).to_contain_text("“Week 3”", timeout=A_JOB)
+    expect(page.locator("code").filter(has_text="torch.onnx.export")).to_be_visible()
+    assert [model.name for model in own_models()] == ["Ada", "Bo"]
+
+    page.get_by_text("Manage models", exact=True).click()
+    choose(page, "Which models", "Group: Week 3")
+    button(page, "Hide them").click()
+    expect(page.get_by_role("cell", name="no", exact=True)).to_have_count(2)
+    button(page, "Delete them…").click()
+    button(page, "Delete these 2").click()
+    expect(page.get_by_role("cell", name="Week 3")).to_have_count(0)
+    assert not own_models()
+
+
+def test_delete_aims_at_the_chosen_model_and_survives_a_second_tab(open_train, shared_server):
+    arrays = digitlab.load_model("softmax-8x8").estimator.arrays()
+    digitlab.import_model(arrays, "Old")
+    first, second = open_train("view=models"), open_train("view=models")
+    digitlab.import_model(arrays, "New")
+    type_into(first, "Name", "Older")
+    button(first, "Rename").click()
+    expect(first.get_by_role("rowheader", name="Older")).to_be_visible()
+    for page in (first, second):
+        button(page, "Delete…").click()
+        expect(page.get_by_text("“Older” will be gone for good")).to_be_visible()
+    button(first, "Delete it").click()
+    expect(first.get_by_role("rowheader", name="Older")).to_have_count(0)
+    button(second, "Delete it").click()
+    expect(alert(second, "already been deleted")).to_be_visible()
+    assert [model.name for model in own_models()] == ["New"]
+
+    (shared_server.home / "models/new/weights.npz").write_text("damaged")
+    page = open_train("view=models")
+    while not alert(page, "cannot be opened").count():  # the server looks inside folders every two seconds
+        visit(page, page.url)
+    button(page, "Delete…").click()
+    button(page, "Delete it").click()
+    expect(alert(page, "cannot be opened")).to_have_count(0)
+    assert not (shared_server.home / "models/new").exists()

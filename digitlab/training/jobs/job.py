@@ -23,6 +23,7 @@ from digitlab.training.recipe import Recipe
 State = Literal["waiting", "running", "finished", "failed", "stopped"]
 Uploads = TemporaryDirectory[str]
 ENOUGH_TO_ESTIMATE = 0.02
+DOUBLE_CLICK_SECONDS = 1.5
 
 _numbers = itertools.count()
 
@@ -64,6 +65,10 @@ class Job:
     @property
     def active(self) -> bool:
         return self.state in ("waiting", "running")
+
+    @property
+    def is_new(self) -> bool:
+        return time.monotonic() - self.submitted < DOUBLE_CLICK_SECONDS
 
     @property
     def seconds_left(self) -> float | None:

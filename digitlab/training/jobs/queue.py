@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 from collections.abc import Hashable
 from functools import partial
 
@@ -12,7 +11,6 @@ from digitlab.models.names import claim
 from digitlab.training.jobs.job import Job, State
 
 IDLE_SECONDS = 300  # then the worker, and TensorFlow's 700 MB with it, is let go
-DOUBLE_CLICK_SECONDS = 1.5
 MOST_WAITING = 20
 REMEMBERED = 10
 
@@ -97,5 +95,4 @@ class JobQueue:
 
 
 def _repeats(job: Job, key: Hashable) -> bool:
-    is_recent = time.monotonic() - job.submitted < DOUBLE_CLICK_SECONDS
-    return job.key == key and not job.stopping and (job.active or is_recent)
+    return job.key == key and not job.stopping and (job.active or job.is_new)

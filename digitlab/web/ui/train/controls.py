@@ -53,7 +53,7 @@ def name_input(help_text: str | None = None) -> str | None:
 def submit(job: Job, request: Hashable, files: Sequence[UploadedFile] = ()) -> None:
     """The second click of a double click asks for the same thing, and so adds no job."""
     queued = services().jobs.submit(job, (request, tuple(file.file_id for file in files)))
-    if queued is not job and queued.active:
+    if queued is not job and not queued.is_new:
         st.toast(look.plain(f"“{queued.name}” is already under way."))
 
 

@@ -41,7 +41,7 @@ def models() -> None:
                 "Test accuracy": model.card.test_accuracy,
                 "On the board": "no" if model.id in found.hidden else "yes",
             }
-            for model in everything
+            for model in sorted(everything, key=is_shipped)  # the user's own are the ones that change
         ]
         look.table(rows, {"Test accuracy": ".2%"})
 

@@ -8,6 +8,7 @@ import streamlit as st
 from digitlab.analysis.curves import CurveGroup, rows
 from digitlab.analysis.weights import first_layer_pictures
 from digitlab.arrays import Array
+from digitlab.importing.scalings import name_of
 from digitlab.models import store
 from digitlab.models.catalogue import catalogue
 from digitlab.models.history import History
@@ -22,7 +23,6 @@ BUSY_REFRESH, IDLE_REFRESH = 0.4, 3
 
 
 def jobs(may_stop: bool) -> None:
-    st.html(f"<style>{look.browser_text('train.css')}</style>")
     busy = services().jobs.is_busy
     if st.session_state.get("jobs-were-busy") and not busy and look.on_phone():
         st.toast("The job has ended. Its result is at the foot of the page.")
@@ -45,7 +45,10 @@ def _jobs(may_stop: bool, was_busy: bool) -> None:
         with st.container(
             key=f"dl-job-{'current' if job is current and job.active else 'other'}-{job.number}"
         ):
-            _progress(job, may_stop) if job.active else _result(job)
+            if job.active:
+                _progress(job, may_stop)
+            else:
+                _result(job)
     if current.history.points:
         _learning(current.name, current.history, np.array(current.pictures, float))
     for job in reversed(everything[: -len(latest)]):
@@ -92,7 +95,7 @@ def _result(job: Job) -> None:
             _with_code(st.caption, f"{refused.source}: {refused.problem}")
         models = filter(None, (key.find() for key in job.saved))
         scores = [
-            {"Model": each, "Test accuracy": each.card.test_accuracy, "Notes": each.card.about}
+            {"Model": each, "Test accuracy": each.card.test_accuracy, "Pixels": name_of(each.card.scaling, each.side)}
             for each in models
         ]
         look.table(scores, {"Test accuracy": ".2%"})
