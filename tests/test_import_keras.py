@@ -74,6 +74,16 @@ def test_a_model_answers_as_it_did(name):
     assert np.allclose(model.outputs(TEST.images), theirs, atol=1e-4)
 
 
+def test_an_imported_stack_can_be_fine_tuned(cli):
+    parts = layers.ZeroPadding2D(2), convolution(), layers.LeakyReLU(0.3), layers.MaxPooling2D(3, 2, "same")
+    base = digitlab.import_model(stack(*parts, *logits()), "Base", divisor=16)
+    settings = "--base", "base", "--learning-rate", 1e-6, "--epochs", 0.01
+    (tuned,) = cli("train", "mlp-quick", *settings, "--json")
+    assert np.allclose(
+        digitlab.load_model(tuned["id"]).outputs(TEST.images), base.outputs(TEST.images), atol=0.01
+    )
+
+
 def test_files_new_and_old(cli, tmp_path):
     keras.utils.set_random_seed(0)
     inner = [keras.Input((8, 8)), layers.Flatten(), layers.Dense(32, "relu"), layers.Dense(10, tf.nn.softmax)]

@@ -71,6 +71,8 @@ def mlp():
         (make_pipeline(PCA(20), KNeighborsClassifier(3)), "onnx"),
         (make_pipeline(Normalizer(), LogisticRegression()), "onnx"),
         (SVC(), "onnx"),
+        (KNeighborsClassifier(4, weights="distance"), "onnx"),
+        (make_pipeline(StandardScaler(), RandomForestClassifier(5, random_state=0)), "onnx"),
         (GaussianNB(), "onnx"),
         (HistGradientBoostingClassifier(max_iter=3, max_depth=3), "onnx"),
         (VotingClassifier([("a", MultinomialNB()), ("b", LogisticRegression())], voting="soft"), "onnx"),

@@ -1,7 +1,7 @@
 """A Keras model as one of our networks if it is a plain stack, or else through Keras's ONNX exporter."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -94,6 +94,8 @@ def _copy(layer: Any, stack: Stack) -> None:
     elif kind == "Conv2D" and layer.dilation_rate == (1, 1) and layer.groups == 1:
         _square(layer.kernel_size)
         stack.add(_sliding(Layer("convolution", *_kernel_and_bias(layer)), layer))
+    elif kind == "ZeroPadding2D":
+        stack.pad(_square([_square(pair) for pair in layer.padding]))
     elif kind in POOLS:
         stack.add(_sliding(Layer(POOLS[kind], window=_square(layer.pool_size)), layer))
     elif kind.removeprefix("Global") in POOLS:
@@ -139,7 +141,7 @@ def _kernel_and_bias(layer: Any) -> tuple[Array, Array]:
     return kernel, np.array(bias, np.float32)
 
 
-def _square(pair: tuple[int, int]) -> int:
+def _square(pair: Sequence[int]) -> int:
     if pair[0] != pair[1]:
         raise NotPlainError
     return int(pair[0])

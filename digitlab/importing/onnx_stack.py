@@ -56,7 +56,10 @@ def _with_swish(nodes: Iterable[onnx.NodeProto]) -> list[onnx.NodeProto]:
     found: list[onnx.NodeProto] = []
     for node in nodes:
         last = found[-1] if found else node
-        if (last.op_type, node.op_type) == ("Sigmoid", "Mul") and {*node.input} == {*last.input, *last.output}:
+        if (last.op_type, node.op_type) == ("Sigmoid", "Mul") and {*node.input} == {
+            *last.input,
+            *last.output,
+        }:
             node = onnx.helper.make_node("Swish", found.pop().input, node.output)
         found.append(node)
     return found

@@ -1,13 +1,10 @@
 """Any fitted scikit-learn estimator: as one of our own kinds where it is one, or else through skl2onnx."""
 
-import copy
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator
-from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
+from sklearn.neighbors import NearestCentroid
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
@@ -87,7 +84,13 @@ def _unwrapped(estimator: Any) -> Any:
 def _own_kind(estimator: Any, side: int) -> Estimator:
     if isinstance(estimator, Pipeline):
         last = _own_kind(_unwrapped(estimator[-1]), side)
-        return _after_steps(estimator[:-1], last, side) if len(estimator) > 1 else last
+        if len(estimator) == 1:
+            return last
+        if not isinstance(last, Network):
+            raise NotPlainError
+        (matrix, offset), (first, *rest) = _affine(estimator[:-1], side), last.layers
+        folded = dense(matrix @ first.weights, offset @ first.weights + first.bias, first.activation)
+        return Network((folded, *rest))
     if isinstance(estimator, NearestCentroid):
         return _nearest_centroid(estimator)
     ours = core_from_sklearn(estimator)
@@ -95,22 +98,19 @@ def _own_kind(estimator: Any, side: int) -> Estimator:
     return ours
 
 
-def _after_steps(steps: Pipeline, last: Estimator, side: int) -> Network:
-    """Scalers and PCA are affine, so they fold into a network's first layer: x @ matrix + offset."""
-    if not isinstance(last, Network):
-        raise NotPlainError
+def _affine(steps: Pipeline, side: int) -> tuple[Array, Array]:
+    """Scalers, selectors and PCA all come to x @ matrix + offset, which a few trials reveal."""
     pixels = conversion.probes(side).reshape(-1, side**2).astype(float)
-    transformed = steps.transform(pixels)
-    if not isinstance(transformed, np.ndarray) or transformed.shape[1] > 2 * side**2:  # sparse, or polynomial
+    transformed = steps.transform(pixels.copy())
+    if not isinstance(transformed, np.ndarray) or transformed.shape[1:] > (
+        2 * side**2,
+    ):  # sparse, or polynomial
         raise NotPlainError
     offset = steps.transform(np.zeros((1, side**2)))[0]
     matrix = steps.transform(np.eye(side**2)) - offset
     if not conversion.are_close(pixels @ matrix + offset, transformed):
         raise NotPlainError
-    first, *rest = last.layers
-    return Network(
-        (dense(matrix @ first.weights, offset @ first.weights + first.bias, first.activation), *rest)
-    )
+    return matrix, offset
 
 
 def _nearest_centroid(estimator: NearestCentroid) -> Network:
@@ -131,36 +131,13 @@ def _output(ours: Estimator, outputs: Array, is_classifier: bool) -> Output:
 
 
 def _through_onnx(estimator: Any, side: int) -> Conversion:
-    from skl2onnx import to_onnx
-
     from digitlab.importing.from_onnx import from_onnx
+    from digitlab.importing.sklearn_graphs import graph_after_affine, graph_of
 
-    limits.check_bytes(4 * sum(np.size(getattr(part, "_fit_X", ())) for part in _parts(estimator)))
-    estimator = copy.deepcopy(estimator)
-    options: dict[int, dict[str, Any]] = {}
-    for part in _parts(estimator):
-        _suit_skl2onnx(part)
-        if isinstance(part, KNeighborsClassifier) and part.effective_metric_ == "euclidean":
-            options[id(part)] = {"optim": "cdist"}  # one matrix product, in place of a loop over the digits
-    graph = to_onnx(estimator, np.zeros((1, side**2), np.float32), options=options)
+    graph = None
+    if isinstance(estimator, Pipeline) and len(estimator) > 1:
+        with suppress(NotPlainError):
+            graph = graph_after_affine(*_affine(estimator[:-1], side), _unwrapped(estimator[-1]))
+    graph = graph or graph_of(estimator, side**2)
     (found,) = from_onnx(graph, getattr(estimator, "classes_", ()), may_give_logits=False)
     return found
-
-
-def _suit_skl2onnx(part: BaseEstimator) -> None:
-    """It fails on these, none of which changes an answer."""
-    classes = vars(part).get("classes_")
-    if isinstance(classes, np.ndarray) and classes.dtype.kind in "uif":
-        part.classes_ = classes.astype(np.int64)
-    if hasattr(part, "flatten_transform"):
-        part.flatten_transform = False
-
-
-def _parts(value: Any) -> Iterator[BaseEstimator]:
-    """An estimator, and those inside it."""
-    if isinstance(value, BaseEstimator):
-        yield value
-        yield from _parts(list(vars(value).values()))
-    elif isinstance(value, list | tuple):
-        for each in value:
-            yield from _parts(each)

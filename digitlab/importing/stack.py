@@ -14,9 +14,18 @@ class Stack:
     def __init__(self, side: int) -> None:
         self.layers: list[Layer] = []
         self.shape: tuple[int, ...] = (side, side, 1)  # of the last output: height, width, channels; or units
+        self._padding = 0
+
+    def pad(self, zeros: int) -> None:
+        """On every side, for the convolution that comes next."""
+        self._padding += zeros
 
     def add(self, layer: Layer) -> None:
         """A dense, convolution or pooling layer."""
+        if self._padding:
+            if layer.kind != "convolution" or layer.padded:
+                raise NotPlainError
+            layer, self._padding = replace(layer, padding=self._padding), 0
         try:
             with np.errstate(all="ignore"):  # the weights of a diverging network overflow
                 self.shape = layer.pre_activation(np.zeros((1, *self.shape), np.float32)).shape[1:]

@@ -39,6 +39,7 @@ def can_fine_tune(model: Model) -> bool:
         isinstance(network, Network)
         and model.card.output == "probabilities"
         and all(layer.kind != "scale" for layer in network.layers)
+        and not any(layer.padding and layer.kind != "convolution" for layer in network.layers)  # not in Keras
     )
 
 

@@ -127,7 +127,11 @@ def test_on_a_phone_progress_is_in_view_and_a_double_click_stops_one_job(open_tr
 
 def test_homework_is_imported_hidden_and_deleted_together(open_train):
     page = open_train("view=import")
-    files = {"Ada.npz": WEIGHTS, "Bo.digitlab": export_model(digitlab.load_model("softmax-8x8")), "Cy.pth": b""}
+    files = {
+        "Ada.npz": WEIGHTS,
+        "Bo.digitlab": export_model(digitlab.load_model("softmax-8x8")),
+        "Cy.pth": b"",
+    }
     page.set_input_files("input[type=file]", {"name": "Week 3.zip", "mimeType": "", "buffer": zipped(files)})
     page.get_by_test_id("stBaseButton-primary").dblclick(delay=80)
     expect(alert(page, "2 imported, 1 refused")).to_contain_text("“Week 3”", timeout=A_JOB)

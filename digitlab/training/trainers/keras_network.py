@@ -101,14 +101,18 @@ def _layers_like(network: Network) -> list[keras.Layer]:
 
 
 def _layer_like(layer: Layer) -> list[keras.Layer]:
-    activation = None if layer.activation == "softmax" else layer.activation
+    padding = "same" if layer.padded else "valid"
     if layer.kind == "dense":
-        return [keras.layers.Flatten(), keras.layers.Dense(len(layer.bias), activation)]
-    if layer.kind == "convolution":
-        shape = len(layer.bias), len(layer.weights), layer.stride
-        return [keras.layers.Conv2D(*shape, "same" if layer.padded else "valid", activation=activation)]
-    pool = keras.layers.MaxPooling2D if layer.kind == "max-pool" else keras.layers.AveragePooling2D
-    return [pool(layer.window, layer.stride), keras.layers.Activation(activation)]
+        made = [keras.layers.Flatten(), keras.layers.Dense(len(layer.bias))]
+    elif layer.kind == "convolution":
+        made = [keras.layers.ZeroPadding2D(layer.padding)] if layer.padding else []
+        made.append(keras.layers.Conv2D(len(layer.bias), len(layer.weights), layer.stride, padding))
+    else:
+        pool = keras.layers.MaxPooling2D if layer.kind == "max-pool" else keras.layers.AveragePooling2D
+        made = [pool(layer.window, layer.stride, padding)]
+    if layer.leak:
+        return [*made, keras.layers.LeakyReLU(layer.leak)]
+    return made if layer.activation == "softmax" else [*made, keras.layers.Activation(layer.activation)]
 
 
 def _optimiser(recipe: Recipe, steps: int) -> keras.Optimizer:

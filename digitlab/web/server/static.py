@@ -17,7 +17,7 @@ from digitlab.web.server.services import services
 
 STREAMLIT = Path(streamlit.__file__).with_name("static")
 CANVAS_PREFIX = "_stcore/bidi-components/streamlit-drawable-canvas.streamlit_drawable_canvas/"
-PAGE_STYLES = (*PAD_STYLES, "board.css", "streamlit-pad.css", "page.css", "plots.css")
+PAGE_STYLES = (*PAD_STYLES, "board.css", "streamlit-pad.css", "page.css", "plots.css", "train.css")
 PAGES_WITH_A_PAD = (None, "inside")  # the first is Draw, which has no name in its address
 OUR_FILE = re.compile(r"browser/(?P<version>[^/]+)/(?P<name>.+)")
 

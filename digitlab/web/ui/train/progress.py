@@ -95,7 +95,11 @@ def _result(job: Job) -> None:
             _with_code(st.caption, f"{refused.source}: {refused.problem}")
         models = filter(None, (key.find() for key in job.saved))
         scores = [
-            {"Model": each, "Test accuracy": each.card.test_accuracy, "Pixels": name_of(each.card.scaling, each.side)}
+            {
+                "Model": each,
+                "Test accuracy": each.card.test_accuracy,
+                "Pixels": name_of(each.card.scaling, each.side),
+            }
             for each in models
         ]
         look.table(scores, {"Test accuracy": ".2%"})
