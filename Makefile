@@ -8,7 +8,7 @@ run: .venv/.runtime
 	$(BIN)/python -m digitlab $(if $(ARGS),serve $(ARGS))
 
 test: .venv/.dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

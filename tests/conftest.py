@@ -4,9 +4,14 @@ import os
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import serving
 from digitlab.cli.main import main
+
+# Tests run side by side, where a library's spinning threads would only take cores from each other.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+threadpool_limits(1)
 
 settings.register_profile(
     "quick", max_examples=60, derandomize=True, deadline=None, database=None,

@@ -1,6 +1,7 @@
 import json
 import uuid
 from contextlib import suppress
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
@@ -62,6 +63,18 @@ def visit(page, url):
     page.goto(url)
     settle(page)
     expect(page.locator(f".dl-canvas:not({PAD_READY})")).to_have_count(0)  # the canvas mounts after the page
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def follow(page, url):
+    """Arrive from another page of the app, which is much faster than loading it all again."""
+    go = "(url) => { history.pushState({}, '', url); dispatchEvent(new PopStateEvent('popstate')); }"
+    target = urlsplit(url).path.strip("/") or "draw"
+    other = "weights?view=naive-bayes" if target == "class" else "class?view=draw"
+    for name, address in ((other.partition("?")[0], urljoin(url, other)), (target, url)):
+        page.evaluate(go, address)
+        expect(page).to_have_title(f"{name.title()} · DigitLab")
+        settle(page)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

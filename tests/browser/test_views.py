@@ -11,7 +11,7 @@ from digitlab.data.shipped import shipped
 from digitlab.ink.distort import rotate
 from digitlab.models import manage
 from digitlab.places import ROOT
-from tests.browser.conftest import choose, reading_after, visit
+from tests.browser.conftest import choose, follow, reading_after, visit
 from tests.drawings import DIGITS
 from tests.test_models import own_copy
 
@@ -166,9 +166,10 @@ INSIDE = {
 }
 
 
-def test_every_step_inside_for_every_kind_of_model(page, server):
+def test_every_step_inside_for_every_kind_of_model(page, room):
+    visit(page, room.url)
     for step, text in INSIDE.items():
-        visit(page, f"{server.url}/inside?step={step}")
+        follow(page, f"{room.url}/inside?step={step}")
         expect(page.get_by_text(text).first).to_be_visible()
         expect(page.locator('[data-testid="stException"], [data-testid="stAlert"]')).to_have_count(0)
 
@@ -197,6 +198,7 @@ def test_every_link_in_the_lessons_opens_as_meant(page, own_server):
     sign_in(page, own_server)
     links = re.findall(r"\(http://localhost:8501([^)]*)\)", (ROOT / "docs" / "lessons.md").read_text("utf-8"))
     assert len(links) > 10
+    visit(page, own_server.url)
     for link in dict.fromkeys(links):
-        visit(page, own_server.url + link)
+        follow(page, own_server.url + link)
         expect(page.get_by_test_id("stAlertContentWarning")).to_have_count(0)
