@@ -39,6 +39,9 @@ export const SIGNED = scale(WARM, COOL, 0.8); // most activations are far below 
 export const INK = scale(WHITE, COOL, 1);
 export const LINES = scale(WARM_LINES, COOL_LINES, 1);
 
+const ground = parse("#070a12");
+export const GROUND = { css: "#070a12", pixel: new Uint32Array(Uint8Array.from(...ground).buffer)[0] };
+
 // Sets a canvas's pixels, row by row.
 export function fill(canvas, values, { pixels } = SIGNED) {
   const context = canvas.getContext("2d");

@@ -49,7 +49,7 @@ export class Feed {
   onReply(reply, { ink }) {
     // After an error the picture is dark, so the next question must be for all of it.
     if (reply.error && this.lastAsked) this.lastAsked.hasFailed = true;
-    this.deliver(reply.error ? reply : unpack(new Blob([reply])), ink);
+    this.deliver(reply.error ? reply : unpack(reply), ink);
   }
 
   deliver(frame, ink) {

@@ -2,9 +2,9 @@
 
 const NEWLINE = 10;
 
-// From a Blob to the frame's JSON, in which each of `columns` has its `values` as signed bytes.
-export async function unpack(blob) {
-  const inflated = blob.stream().pipeThrough(new DecompressionStream("deflate"));
+// From a socket's message to the frame's JSON, in which each of `columns` has its `values` as signed bytes.
+export async function unpack(message) {
+  const inflated = new Response(message).body.pipeThrough(new DecompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(inflated).arrayBuffer());
   let start = bytes.indexOf(NEWLINE) + 1;
   const frame = JSON.parse(new TextDecoder().decode(bytes.subarray(0, start)));

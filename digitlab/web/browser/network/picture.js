@@ -1,13 +1,12 @@
 // Paints a network: the layout and frames of markup/network.py, wherever they come from.
 
-import { SIGNED } from "./colours.js";
+import { GROUND, SIGNED } from "./colours.js";
 import { paintConnections } from "./connections.js";
 import { place } from "./geometry.js";
 import { paintMarks } from "./marks.js";
 import { paintOutputs } from "./outputs.js";
-import { canvasOf, paintMaps, paintNeurons } from "./units.js";
+import { canvasOf, paintInput, paintMaps, paintNeurons } from "./units.js";
 
-const GROUND = "#070a12";
 const NOTE_EMS = 4.3; // the width of "96 maps"
 const FADED = 0.22; // the other connections, while one unit's are shown
 
@@ -95,7 +94,7 @@ export class NetworkPicture {
     const parts = this.frame.columns ?? [];
     const [input] = blocks;
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
-    context.fillStyle = GROUND;
+    context.fillStyle = GROUND.css;
     context.fillRect(0, 0, canvas.width / ratio, canvas.height / ratio);
     context.fillStyle = SIGNED.css[0];
     context.fillRect(...input.corner(0), input.size, input.size);
@@ -112,7 +111,7 @@ export class NetworkPicture {
     for (const [index, part] of parts.entries())
       connect(index, part?.connections, marks.connections ? FADED : 1);
     if (marks.chosen) connect(marks.chosen.layer + 1, marks.connections, 1);
-    paintEach("input", paintMaps);
+    paintEach("input", paintInput);
     paintEach("neurons", paintNeurons);
     paintEach("outputs", paintOutputs);
     paintMarks(this, marks);
