@@ -12,7 +12,7 @@ from websockets.sync.client import connect
 
 import digitlab
 from digitlab.analysis.flow.connections import strongest_connections
-from digitlab.analysis.flow.forward import forward
+from digitlab.analysis.flow.forward import Unit, forward
 from digitlab.analysis.flow.spots import Spot, receptive_field
 from digitlab.data.grids import to_hex
 from digitlab.data.shipped import shipped
@@ -120,6 +120,14 @@ def test_the_receptive_field_is_the_box_round_the_pixels_that_matter(shapes, ran
     rows, columns = np.nonzero(matters)
     field = receptive_field(network, maps, Spot(len(shapes), 0, row, column))
     assert field == (rows.min(), columns.min(), np.ptp(rows) + 1, np.ptp(columns) + 1)
+
+
+def test_switching_off_a_pooled_map_leaves_the_layer_below_alone():
+    network = Network((stacks.layer("convolution", 3, 3, 1, 2), Layer("max-pool"), stacks.softmax(72)))
+    _, below, pooled, _ = forward(network, np.float32(PICTURE), [Unit(1, 0)])
+    assert below[0].any()
+    assert not pooled[0].any()
+    assert (pooled[1] == below[1]).all()
 
 
 def test_an_mlp_is_stepped_through_from_a1_to_the_softmax():

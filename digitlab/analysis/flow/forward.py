@@ -22,6 +22,7 @@ def layer_outputs(network: Network, pixels: Array, off: Collection[Unit] = ()) -
     for index, layer in enumerate(network.layers):
         x = layer(x)
         if silent := [unit.number for unit in off if unit.layer == index]:
+            x = x.copy()  # a pool may have given a view of its input
             x[..., silent] = 0
         yield x
 

@@ -95,7 +95,7 @@ export class Connection {
       Object.assign(this, { isOutdated: true, sentDrawing: null, nextAt: performance.now() + WAIT_MS });
     this.replies = this.replies
       .then(async () => {
-        const reply = data instanceof ArrayBuffer ? await unpack(new Blob([data])) : data;
+        const reply = data instanceof ArrayBuffer ? await unpack(data) : data;
         if (reply.interval) this.intervalMs = 1000 * reply.interval;
         if (!this.signal.aborted) this.listener.onReply(reply, request);
       })

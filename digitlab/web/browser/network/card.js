@@ -88,7 +88,7 @@ export class Card {
     );
     if (this.part("strong").textContent !== card.title) this.part("strong").textContent = card.title;
 
-    this.part('[data-action="slide"]').hidden = !card.canSlide;
+    this.part('[data-action="slide"]').hidden = !(card.canSlide && card.map);
     this.showControls();
     this.element.classList.toggle("dl-above", picture.isLow(card.spot));
     if (this.topDigits.ask({ ...weights, chosen: { layer, unit } })) this.part(".dl-top").ariaBusy = true;

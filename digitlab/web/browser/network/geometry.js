@@ -67,7 +67,7 @@ export function place(columns, width, height, em) {
   const room = (isWide ? height : width) - (TITLE_ROOM[shape] + MARGIN) * em;
 
   function block(column, scale) {
-    const inOneLane = Math.min(room / column.shown, LARGEST_NEURON * em);
+    const inOneLane = Math.min(room / column.shown, LARGEST_NEURON * em, length / columns.length / 2);
     const pitch = {
       input: Math.min(scale * INPUT_SIZE[shape], LARGEST_INPUT * em, 0.75 * room),
       maps: Math.min(scale * column.side ** MAP_GROWTH[shape], room / Math.min(column.shown, isWide ? 4 : 8)),

@@ -37,7 +37,9 @@ export class Panel {
     this.slider.onchange = () => this.writeLink();
     for (const button of element.querySelectorAll("[data-step]"))
       button.onclick = () => this.takeStep(button);
-    addEventListener("resize", () => this.changed(), { signal });
+    const observer = new ResizeObserver(() => this.changed());
+    observer.observe(this.picture.element);
+    signal.addEventListener("abort", () => observer.disconnect());
     addEventListener("popstate", () => this.readLink(), { signal });
     this.readLink();
   }
