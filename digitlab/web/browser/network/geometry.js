@@ -14,6 +14,7 @@ const INPUT_SIZE = { wide: 20, tall: 4 };
 const GAP_SHARE = 0.1; // of a map's size
 const GUTTER_SHARES = { Input: 0, Pool: 0.55, Scale: 0.55, Dense: 2.2, Output: 2.2 }; // of the space before a column
 const NARROWEST_WIDE = 44; // with less width than this, or than height, the flow is downwards
+const NARROWING = 0.34;
 const SEARCH_STEPS = 16;
 
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
@@ -74,9 +75,17 @@ export function place(columns, width, height, em) {
       neurons: Math.min(Math.max(scale * NEURON_SIZE[shape], inOneLane), Math.max(inOneLane, 1.15 * em)),
       outputs: Math.min(room / column.shown, 1.3 * LARGEST_NEURON * em),
     }[column.kind];
+    if (column.kind === "maps" && isWide) return filledBlock(column, pitch);
     const made = new Block(column, pitch, room, isWide);
     if (column.kind === "outputs") made.length = Math.max(OUTPUT_LENGTH[shape] * em, pitch);
     return made;
+  }
+
+  // Maps that need several lanes grow to fill them. Later layers get less room, so the network narrows.
+  function filledBlock(column, pitch) {
+    const breadth = room * (1 - (NARROWING * (columns.indexOf(column) - 1)) / (columns.length - 2));
+    const { lanes, perLane } = new Block(column, pitch, breadth, isWide);
+    return new Block(column, lanes > 1 ? breadth / perLane : pitch, breadth, isWide);
   }
 
   // The largest scale that leaves room for the connections. A deep network has to do with less.

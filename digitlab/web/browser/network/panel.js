@@ -8,7 +8,7 @@ import { NetworkPicture } from "./picture.js";
 import { Selection } from "./selection.js";
 
 const SMALL_WIDTH = 420; // pixels; a narrower or lower picture is sent less
-const SMALL_HEIGHT = 200;
+const SMALL_HEIGHT = 280;
 const HINT = "Point at a neuron or a map to see its arithmetic. Click to hold it.";
 const TOUCH_HINT = "Tap a neuron or a map to see its arithmetic.";
 const BLANK = "Draw a digit on the pad, and the network lights up.";
