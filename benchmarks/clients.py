@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from typing import Any
 
 import orjson
@@ -88,12 +89,17 @@ async def download(port: int, paths: Sequence[str]) -> None:
 
 async def _fetch(port: int, remaining: list[str]) -> None:
     """Takes paths from a list that other connections share. Bodies are thrown away, still compressed."""
-    reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    try:
-        while remaining:
-            request = f"GET {remaining.pop(0)} HTTP/1.1\r\nhost: localhost\r\naccept-encoding: gzip\r\n\r\n"
-            writer.write(request.encode())
-            head = (await reader.readuntil(b"\r\n\r\n")).lower()
-            await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
-    finally:
-        writer.close()
+    while remaining:
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        with closing(writer):
+            while remaining:
+                path = remaining.pop(0)
+                writer.write(
+                    f"GET {path} HTTP/1.1\r\nhost: localhost\r\naccept-encoding: gzip\r\n\r\n".encode()
+                )
+                try:
+                    head = (await reader.readuntil(b"\r\n\r\n")).lower()
+                except (asyncio.IncompleteReadError, ConnectionResetError):
+                    remaining.append(path)  # the server took it for idle while its last reply was on the link
+                    break
+                await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
