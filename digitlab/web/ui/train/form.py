@@ -41,12 +41,12 @@ class Chosen(NamedTuple):
 def recipe_form() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         start = starting_point.choose_recipe()
+    _experiments()  # above the settings that they change, so that no button moves during a double click
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = controls.name_input()
         clicked = st.button("Train", type="primary", width=110)
         beside_train = st.container(width="content")
     messages, basic = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
-    _experiments()
     folded = st.expander("More settings, your own data and fine-tuning")
     original = RECIPES[start].recipe
     with folded:
