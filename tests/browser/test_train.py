@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 
+import onnx
 import pytest
 from playwright.sync_api import expect
 
@@ -16,6 +17,7 @@ from digitlab.models import manage
 from digitlab.models.catalogue import catalogue, is_shipped
 from tests.browser.conftest import choose, reading_after, visit
 from tests.drawings import DIGITS
+from tests.onnx_graphs import logistic
 from tests.test_import_files import WEIGHTS, zipped
 
 A_JOB = 180_000  # milliseconds, on a busy machine
@@ -173,3 +175,29 @@ def test_delete_aims_at_the_chosen_model_and_survives_a_second_tab(open_train, s
     button(page, "Delete it").click()
     expect(alert(page, "cannot be opened")).to_have_count(0)
     assert not (shared_server.home / "models/new").exists()
+
+
+def test_a_double_click_on_an_experiment_runs_it_once(open_train):
+    page = open_train()
+    button(page, "Too high a learning rate").first.dblclick(delay=80)
+    expect(alert(page, "The loss went up")).to_be_visible(timeout=A_JOB)
+    expect(page.get_by_text(re.compile("learning rate 2|waiting its turn"))).to_have_count(0)
+
+
+def test_a_folder_with_an_onnx_model_imports_and_opens_on_inside(open_train, shared_server, tmp_path):
+    for student in ("Ada", "Bo"):
+        (tmp_path / "Week 4" / student).mkdir(parents=True)
+        path = tmp_path / "Week 4" / student / "model.onnx"
+        onnx.save(logistic(plain=False), path, save_as_external_data=True, location="model.onnx.data")
+    page = open_train("view=import")
+    page.get_by_text("Choose a whole folder").click()
+    page.locator("input[webkitdirectory]").set_input_files(tmp_path / "Week 4")
+    expect(page.get_by_test_id("stBaseButton-primary")).to_be_enabled()
+    settle(page)
+    page.get_by_test_id("stBaseButton-primary").click()
+    expect(alert(page, "2 imported, 0 refused")).to_contain_text("“Week 4”", timeout=A_JOB)
+    expect(page.get_by_role("cell", name="raw", exact=True)).to_have_count(2)
+    assert [model.name for model in own_models()] == ["Ada model", "Bo model"]
+
+    visit(page, f"{shared_server.url}/inside?step=why&of=ada-model&digit=mnist-test.0")
+    expect(page.get_by_text(re.compile(r"Ada model\s+says 7"))).to_be_visible()
