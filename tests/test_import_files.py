@@ -97,6 +97,15 @@ def test_a_zip_cannot_write_outside_its_folder(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["in.zip"]
 
 
+def test_a_damaged_member_of_a_zip_costs_only_itself(tmp_path):
+    (tmp_path / "in.zip").write_bytes(
+        zipped({"a.onnx": b"whole", "b.npz": WEIGHTS}).replace(b"whole", b"holed")
+    )
+    with Batch([tmp_path / "in.zip"]) as batch:
+        problems = {entry.source.name: str(entry.problem) for entry in batch.entries}
+    assert problems == {"a.onnx": "it cannot be unpacked", "b.npz": "None"}
+
+
 def test_too_many_weights_are_refused_from_the_header_alone(tmp_path):
     header = io.BytesIO()
     np.lib.format.write_array_header_1_0(

@@ -6,14 +6,12 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Self
 
 from digitlab.errors import InputError, TooLargeError
 from digitlab.importing import formats, limits
-from digitlab.importing.conversion import library_call
 from digitlab.importing.exports import exported_name
 from digitlab.importing.importer import Destination
 from digitlab.importing.options import Options
@@ -25,6 +23,7 @@ from digitlab.models.names import MAX_NAME, checked_name
 from digitlab.places import user_models
 
 ZIPS_DEEP = 2  # a student's zip, inside the class's
+ENCRYPTED = 1  # a bit of a zip member's flags
 MAX_ZIP_MEMBERS = 5000
 SYSTEM_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 WEIGHTS_ENDINGS = (".data", ".onnx_data")
@@ -128,7 +127,11 @@ class Batch:
             if path.is_dir() and not formats.folder_remedy(path):
                 yield from self._children(path, source, zips_left)
             elif zips_left and path.is_file() and formats.is_zip_of_files(path):
-                yield from self._entries(self._unpacked(path), source, zips_left - 1)
+                folder, failed = self._unpacked(path)
+                problems = {source / member: problem for member, problem in failed.items()}
+                unpacked = self._entries(folder, source, zips_left - 1)
+                yield from (entry for entry in unpacked if entry.source not in problems)
+                yield from (Entry(path, where, problem) for where, problem in problems.items())
             else:
                 yield Entry(path, source)
         except InputError as error:
@@ -143,9 +146,11 @@ class Batch:
             elif not child.name.startswith(".") and child.name not in SYSTEM_FILES:
                 yield from self._entries(child, source / _name_of(child), zips_left)
 
-    def _unpacked(self, path: Path) -> Path:
+    def _unpacked(self, path: Path) -> tuple[Path, dict[PurePosixPath, InputError]]:
+        """The folder, and what could not be put in it whole."""
+        failed = {}
         folder = Path(tempfile.mkdtemp(dir=self._scratch.name))
-        with library_call("this zip cannot be unpacked"), zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
             size = self._unpacked_bytes + sum(member.file_size for member in members)
             if size > limits.MAX_ZIP_BYTES or len(members) > MAX_ZIP_MEMBERS:
@@ -155,9 +160,12 @@ class Batch:
             self._unpacked_bytes = size
             for member in members:
                 member.filename = member.filename.replace("\\", "/")  # as some Windows tools write them
-                with suppress(zipfile.BadZipFile, zlib.error):  # what is left of it is reported as damaged
+                try:
                     archive.extract(member, folder)
-        return folder
+                except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+                    cause = "needs a password" if member.flag_bits & ENCRYPTED else "cannot be unpacked"
+                    failed[PurePosixPath(member.filename)] = InputError(f"it {cause}")
+        return folder, failed
 
 
 def import_one_file(path: Path, name: str | None, group: str, options: Options) -> Model:

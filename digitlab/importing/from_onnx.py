@@ -17,7 +17,6 @@ from digitlab.importing.conversion import ALL_DIGITS, Conversion, Forward, NotPl
 from digitlab.importing.onnx_files import load_onnx_file, parts
 from digitlab.importing.onnx_stack import network_from_onnx
 from digitlab.models.model import Output
-from digitlab.models.network import softmax
 from digitlab.models.onnx import INPUT_TYPES, Onnx, Signature, runtime_errors
 
 CLASS_ATTRIBUTES = ("classlabels_ints", "classlabels_int64s", "classlabels_strings")
@@ -53,12 +52,7 @@ def from_onnx(
 def from_exporter(path: Path, original: Forward) -> Conversion:
     """The file that a framework has just written, to be checked later against the framework itself."""
     (found,) = from_onnx(load_onnx_file(path))
-
-    def finished(pixels: Array) -> Array:
-        outputs = original(pixels).reshape(len(pixels), -1)
-        return outputs if _output_of(outputs) else softmax(outputs)
-
-    return found._replace(original=finished)
+    return found._replace(original=lambda pixels: original(pixels).reshape(len(pixels), -1))
 
 
 def _inputs(session: Any) -> dict[int, dict[str, Any]]:

@@ -7,13 +7,13 @@ import psutil
 
 from digitlab.errors import InputError, TooLargeError
 from digitlab.importing.availability import require_tensorflow
+from digitlab.importing.limits import MAX_PARAMETERS
 from digitlab.models.catalogue import load_model
 from digitlab.models.model import Model
 from digitlab.models.network import Network
 from digitlab.training.algorithms import TENSORFLOW_FRAMEWORKS
 from digitlab.training.recipe import Recipe
 
-MAX_PARAMETERS = 20_000_000  # every model answers on every pointer move
 MAX_MULTIPLY_ADDS = 1e15  # about a day on two cores
 SHIPPED_PICTURES = {28: 60_000, 8: 1000}
 PASSES_A_STEP = 3  # the backward pass costs twice the forward one

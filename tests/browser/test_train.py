@@ -201,3 +201,5 @@ def test_a_folder_with_an_onnx_model_imports_and_opens_on_inside(open_train, sha
 
     visit(page, f"{shared_server.url}/inside?step=why&of=ada-model&digit=mnist-test.0")
     expect(page.get_by_text(re.compile(r"Ada model\s+says 7"))).to_be_visible()
+    visit(page, f"{shared_server.url}/inside?step=layers&model=ada-model&digit=mnist-test.0")
+    expect(page.get_by_text("more than a plain stack of layers")).to_be_visible()

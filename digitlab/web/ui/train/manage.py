@@ -86,8 +86,10 @@ def _several(everything: list[Model]) -> None:
             sets.setdefault(GROUP + model.card.group, (f"Group: {model.card.group}", []))[1].append(model)
     which = controls.held_choice("Which models", "which-models", {key: each[0] for key, each in sets.items()})
     chosen = sets[which][1] if which in sets else []
+    picker = st.empty()  # always there, so that the buttons below stay the same buttons
     if which == PICKED:
-        ids = url.several("Models", "models", {model.id: model.name for model in everything}, [])
+        with picker.container():
+            ids = url.several("Models", "models", {model.id: model.name for model in everything}, [])
         chosen = [model for model in everything if model.id in ids]
     own = [model for model in chosen if not is_shipped(model)]
     with st.container(horizontal=True):
