@@ -45,6 +45,10 @@ def test_drawing_and_sending(driver, room):
     find(driver, '[data-strokes="2"]')
     assert find(driver, '[data-testid="answer"]') == "4"
 
+    driver.goto(f"{room.url}/inside?layer=0&unit=2")
+    find(driver, '[data-testid="network"][data-strokes="2"] [aria-label^="The network answers 4"]')
+    assert "patch × kernel" in find(driver, ".dl-card table")
+
     driver.goto(f"{room.url}/pad")
     drag(driver, PAD_READY, [[[x + 115, y] for x, y in DIGITS[7][0]]])
     find(driver, '[data-strokes="3"]')

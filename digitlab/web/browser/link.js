@@ -13,3 +13,11 @@ export function setLinkParameters(values) {
   // Streamlit writes its own copy of the parameters back, unless it hears that they have changed.
   dispatchEvent(new PopStateEvent("popstate"));
 }
+
+// Goes to another view of the app without a reload, as one step of the history.
+export function followLink(link, values) {
+  const address = new URL(link);
+  for (const [name, value] of Object.entries(values)) address.searchParams.set(name, value);
+  if (address.href !== location.href) history.pushState({}, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+}

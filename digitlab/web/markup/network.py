@@ -67,13 +67,6 @@ def columns_of(network: Network, forward_pass: Sequence[Array], detail: Detail) 
     return columns
 
 
-def frame(network: Network, pixels: Array, detail: Detail, columns: Sequence[Column], **extra: Any) -> bytes:
-    """The forward pass of one picture, from its scaled pixels (side, side)."""
-    maps = forward(network, pixels)
-    connections = drawn_connections(network, maps, columns, detail)
-    return pack(painted(columns, maps, connections, colour_limits(network), detail), **extra)
-
-
 def drawn_connections(
     network: Network, maps: Sequence[Array], columns: Sequence[Column], detail: Detail
 ) -> list[Connections]:

@@ -1,5 +1,6 @@
 // Shows the arithmetic that markup/arithmetic.py works out for one spot.
 
+import { followLink } from "../link.js";
 import { FULL, fill, INK, SIGNED } from "./colours.js";
 import { NewestRequest } from "./newest-request.js";
 
@@ -38,14 +39,6 @@ function table(lines) {
       make("td", {}, value),
     );
   return make("table", {}, ...lines.map(row));
-}
-
-// As one step of history, so that Back brings the viewer's own digit back.
-function putOnPad(link) {
-  const address = new URL(location.href);
-  address.searchParams.set("digit", link);
-  if (address.href !== location.href) history.pushState({}, "", address);
-  dispatchEvent(new PopStateEvent("popstate"));
 }
 
 export class Card {
@@ -105,7 +98,11 @@ export class Card {
   showTopDigits(reply) {
     const button = ({ url, link, label }) => {
       const image = make("img", { src: url, alt: `A test digit labelled ${label}. Put it on the pad.` });
-      return make("button", { type: "button", onclick: () => putOnPad(link) }, image);
+      return make(
+        "button",
+        { type: "button", onclick: () => followLink(location.href, { digit: link }) },
+        image,
+      );
     };
     this.part(".dl-top div").replaceChildren(...(reply.error ? [reply.error] : reply.map(button)));
     this.part(".dl-top").ariaBusy = false;

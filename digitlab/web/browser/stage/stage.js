@@ -1,7 +1,7 @@
 // The stage's bar and keys. The link holds the state, and ui/stage.py adds the stage's styles when it says so.
 
 import { componentOf } from "../component.js";
-import { linkParameter, setLinkParameters } from "../link.js";
+import { followLink, linkParameter, setLinkParameters } from "../link.js";
 import { HandOver } from "./hand-over.js";
 
 const TAKES_KEYS = "input:not([type=checkbox], [type=range]), textarea, select, [role=dialog], [role=menu]";
@@ -55,10 +55,7 @@ class Stage {
   }
 
   goTo(link) {
-    const address = new URL(link.href);
-    address.searchParams.set("stage", "on");
-    history.pushState({}, "", address);
-    dispatchEvent(new PopStateEvent("popstate"));
+    followLink(link.href, { stage: "on" });
   }
 
   pressKey(event) {

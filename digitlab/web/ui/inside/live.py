@@ -10,10 +10,12 @@ from digitlab.web.ui import url
 from digitlab.web.ui.checkpoints import checkpoint_name
 from digitlab.web.ui.component import module_component
 
+STYLES = ("network/picture.css", "network/panel.css", "network/card.css", "network/page.css")
+
 
 def show(models: list[Model]) -> None:
     url.keep_within(("moment", "layer", "unit"), ("model",))
-    st.html(f"<style>{browser_text('network/picture.css', 'network/panel.css')}</style>")
+    st.html(f"<style>{browser_text(*STYLES)}</style>")
     panels = "".join(panel_html(model, _moments(model)) for model in models)
     module_component("network", "network/page.js", ROOT)(key="network", data=panels)
 
