@@ -60,7 +60,8 @@ def write_cache() -> None:
 
 
 if __name__ == "__main__":
-    write_data()
+    if not sys.argv[1:]:  # every model's stored results are on this data, so it changes only with them all
+        write_data()
     for chosen in sys.argv[1:] or SHIPPED:
         write_model(chosen)
     write_cache()

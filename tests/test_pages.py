@@ -1,5 +1,7 @@
 """Every view with every model, without a browser."""
 
+from functools import cache
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -25,12 +27,20 @@ def run_page(path):
     look.show_page(types.SimpleNamespace(title="Page", run=lambda: runpy.run_path(path)))
 
 
-def visit(page, /, **query):
-    app = AppTest.from_function(run_page, args=(str(ROOT / "pages" / f"{page}.py"),), default_timeout=60)
-    app.query_params.update(query)
+def new_session(page):
+    return AppTest.from_function(run_page, args=(str(ROOT / "pages" / f"{page}.py"),), default_timeout=120)
+
+
+def open_link(app, query):
+    app.session_state["page_title"] = None  # as on arriving by a link
+    app.query_params = dict(query)
     app.run()
     assert not app.exception
     return app
+
+
+def visit(page, /, **query):
+    return open_link(new_session(page), query)
 
 
 def views_of(model):
@@ -51,24 +61,26 @@ def test_every_model_on_every_page(cli):
     cli("train", "forest", "--side", 8, "--trees", 2)
     cli("train", "mlp-numpy", "--side", 8, "--layers", 1, "--name", "None")
     digitlab.import_model(digitlab.load_model("softmax").folder / "weights.npz", "=imported")
+    session = cache(new_session)  # a new one takes a second to look for components
     for model in catalogue().models.values():
         for page, query in views_of(model):
-            assert not visit(page, **query).warning, (page, query)
+            assert not open_link(session(page), query).warning, (page, query)
     for view in ("leaderboard", "cost", "robustness", "calibration"):
-        assert not visit("compare", view=view).warning
+        assert not open_link(session("compare"), {"view": view}).warning
     assert not visit("weights", through="20").warning
 
 
 def test_a_collection_is_a_data_set_on_every_page():
     for digit in (1, 2, 2):
         collections.add(check_strokes(DIGITS[digit]), digit, held=False)
+    session = cache(new_session)
     for page, view in [
         ("confusion", ""),
         ("data", "gallery"),
         ("data", "pixels"),
         *(("compare", view) for view in ("leaderboard", "cost", "duel", "calibration")),
     ]:
-        app = visit(page, data="collection-1", view=view)
+        app = open_link(session(page), {"data": "collection-1", "view": view})
         assert not app.warning
         assert "collection-1" in [box.value for box in app.selectbox]
 

@@ -58,7 +58,7 @@ def test_a_script_says_what_it_cannot_do_and_gives_the_command(cli):
     assert "--base mlp" in cli("code", "mlp-quick", "--base", "mlp", status=1)
 
 
-@pytest.mark.filterwarnings("ignore:.*Used")
+@pytest.mark.filterwarnings("ignore:.*labelled digits")
 def test_a_script_for_my_own_data_holds_out_the_same_digits(cli, tmp_path, capsys):
     (pictures, labels), _ = digitlab.load_data("8x8")
     file = tmp_path / 'it\'s "mine".npz'

@@ -87,5 +87,5 @@ def _fit(recipe: Recipe, by_steps: bool) -> str:
         return f"model.fit(x_train, targets, BATCH, epochs={recipe.epochs:.0f}, verbose={verbose})"
     return (
         "pictures = tf.data.Dataset.from_tensor_slices((x_train, targets)).shuffle(len(x_train))\n"
-        f"model.fit(pictures.repeat().batch(BATCH), steps_per_epoch=steps, verbose={verbose})"
+        f"model.fit(pictures.repeat().batch(BATCH), steps_per_epoch=steps, shuffle=False, verbose={verbose})"
     )
