@@ -19,8 +19,8 @@ SHIPPED = {
         "Gives the lab's answer. Learned from MNIST, generated handwriting and non-digits.",
         Recipe(
             "cnn", filters="32x5, pool, 64, pool, 96, 96, pool", layers="128", batch_norm=True,
-            learning_rate=0.008, schedule="one-cycle", weight_decay=0.02, smoothing=0.02, epochs=5.5,
-            dropout=0.1, wobble=1.3, generated=240_000, non_digits=100_000,
+            learning_rate=0.008, schedule="one-cycle", weight_decay=0.02, smoothing=0.02, epochs=2.2,
+            dropout=0.1, wobble=1.2, generated=240_000, non_digits=120_000,
         ),
     ),
     "mlp": Preset(
