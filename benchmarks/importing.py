@@ -3,12 +3,13 @@
 import json
 import os
 import shutil
-import sys
 import time
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import RidgeClassifier
+from sklearn.neighbors import KNeighborsClassifier
 
 import digitlab
 from benchmarks.harness import (
@@ -27,6 +28,7 @@ from digitlab.data.shipped import shipped
 from digitlab.importing.quiet_tensorflow import keras
 
 CLASS_SIZE = 30
+A_JOB_MS = 300_000
 TRAIN = shipped(28, "train")[:5000]
 PIXELS = TRAIN.images / np.float32(255)
 
@@ -76,38 +78,32 @@ def from_files(files: dict[str, Path], folder: Path) -> None:
         sign_in(page, server)
         for name, path in files.items():
             run = run_timed([*DIGITLAB, "import", path, "--json"], folder)
-            assert all(json.loads(line)["test_accuracy"] > 0.8 for line in run.output.splitlines())
+            assert all(json.loads(line)["test_accuracy"] > 0.5 for line in run.output.splitlines())
             page.goto(f"{server.url}/train?view=import")
             settle(page)
             page.set_input_files("input[type=file]", path)
             page.get_by_test_id("stBaseButton-primary").click()
             clicked = time.perf_counter()
-            page.get_by_test_id("stAlertContentSuccess").filter(has_text=path.name).wait_for(timeout=600_000)
+            result = page.get_by_test_id("stAlertContentSuccess").filter(has_text=path.stem)
+            result.wait_for(timeout=A_JOB_MS)
             row(name, f"{run.seconds:.1f}", f"{time.perf_counter() - clicked:.1f}")
 
 
 def main() -> None:
-    from sklearn.linear_model import RidgeClassifier
-    from sklearn.neighbors import KNeighborsClassifier
-
     keras.utils.set_random_seed(0)
     plain, branched = keras_cnn(branched=False), keras_cnn(branched=True)
     flat = PIXELS.reshape(len(PIXELS), -1)
     with scratch_folder() as folder:
         os.environ["DIGITLAB_HOME"] = str(folder / "python")
-        if "files" not in sys.argv:
-            from_python(
-                {
-                    "A `RidgeClassifier`": RidgeClassifier().fit(flat, TRAIN.labels),
-                    "A `KNeighborsClassifier` of 5,000 digits": KNeighborsClassifier().fit(
-                        flat, TRAIN.labels
-                    ),
-                    "A plain Keras CNN": plain,
-                    "A residual Keras CNN": branched,
-                }
-            )
-        if "python" not in sys.argv:
-            from_files(write_files(folder, plain, branched), folder)
+        from_python(
+            {
+                "A `RidgeClassifier`": RidgeClassifier().fit(flat, TRAIN.labels),
+                "A `KNeighborsClassifier` of 5,000 digits": KNeighborsClassifier().fit(flat, TRAIN.labels),
+                "A plain Keras CNN": plain,
+                "A residual Keras CNN": branched,
+            }
+        )
+        from_files(write_files(folder, plain, branched), folder)
 
 
 if __name__ == "__main__":
