@@ -96,7 +96,7 @@ async def room(server: Server, people: int, seconds: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=45)
+    parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
     with scratch_folder() as folder, serving(folder) as server:

@@ -17,7 +17,7 @@ from digitlab.training.trainers.numpy_mlp import Step, descent_step, random_mlp
 
 HIDDEN_UNITS = 16  # few enough to tap on a phone
 ALL_PICTURES = 60_000
-STEPS_BETWEEN_MEASUREMENTS = 20
+STEPS_BETWEEN_MEASUREMENTS = 30
 LARGEST_WEIGHT = 10_000  # beyond it, a few layers' sums overflow
 
 

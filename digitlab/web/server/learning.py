@@ -19,7 +19,7 @@ MOST_KEPT = 4 * MOST_VISITORS
 # For one player at most, slow enough to watch; and for all together, leaving time for live answers.
 STEPS_A_SECOND, ROOM_STEPS_A_SECOND = 350, 900
 FRAMES_A_SECOND, ROOM_FRAMES_A_SECOND = 25, 360
-LONGEST_TURN = 0.2  # seconds of play that one frame may stand for
+LONGEST_TURN = 0.1  # seconds of play in one frame, or late frames would cost more and come later still
 
 
 class Turn(NamedTuple):
