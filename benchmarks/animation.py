@@ -15,9 +15,9 @@ SCENES = (
     ("cnn", "6,14 30,0 56,14 48,38 26,48! 54,56 62,80 38,100 4,88"),
     ("mlp", "4,22 24,0 52,14 44,46 2,98! 34,97 66,98"),
 )
-FRAMES_A_SCENE, FRAME_MS, PAUSE_MS = 15, 110, 1800
-SCREEN = {"width": 1280, "height": 720}
-PEN_SCALE, PEN_START = 2.1, (45, 45)
+FRAMES_A_SCENE, FRAME_MS, PAUSE_MS = 12, 130, 1800
+SCREEN = {"width": 1024, "height": 576}
+PEN_SCALE, PEN_START = 1.7, (36, 36)
 MOST_BYTES = 1_500_000
 UP_TO_DATE = """() => {
     const { panel } = document.querySelector(".dl-panel");
@@ -48,7 +48,7 @@ def draw(page: Page, path: str) -> list[Image.Image]:
 
 def encode(frames: list[Image.Image], durations: list[int]) -> bytes:
     """At the best quality that fits."""
-    for quality in range(85, 0, -10):
+    for quality in range(80, 0, -5):
         file = io.BytesIO()
         frames[0].save(
             file, "webp", save_all=True, append_images=frames[1:], duration=durations, quality=quality
