@@ -25,7 +25,7 @@ from benchmarks.harness import (
     serving,
 )
 
-LAUNCHES, STROKES = 5, 9
+LAUNCHES, SESSIONS, STROKES = 5, 3, 9
 CANVAS = "canvas.upper-canvas"
 # From the pen-up event until the frame that shows the answer has been rendered.
 STOPWATCH = """(isAnswered) => {
@@ -42,6 +42,7 @@ THEIRS_ANSWERED = """document.body.textContent.includes("After {} strokes")
     && document.querySelector(".mark-rect.role-mark")?.innerHTML !== window.barsBefore"""
 OURS_READY = f"document.querySelector('{PAD_READY}')"
 THEIRS_READY = "[...document.querySelectorAll('div')].some((e) => e.shadowRoot?.querySelector('canvas'))"
+EMPTY_READY = "document.querySelector('[data-testid=stElementContainer]')?.textContent"
 COUNT_UPDATES = """() => {
     window.readings = new Set();
     document.addEventListener("digitlab:reading", ({ detail }) => readings.add(detail.reading));
@@ -83,14 +84,12 @@ def updates_a_second(page: Page) -> float:
 
 
 def measure(browser: Browser, folder: Path, command: Sequence[str], ours: bool) -> list[float]:
-    starts, lifts, flicks, memories, rates = [], [], [], [], []
-    for launch in range(LAUNCHES):
+    lifts, flicks, memories, rates = [], [], [], []
+    for launch in range(SESSIONS):
         page = browser.new_page(**LAPTOP)
-        started = time.perf_counter()
         with serving(folder, command, cwd=folder) as server:
             page.goto(server.url, wait_until="commit")
             page.wait_for_function(OURS_READY if ours else THEIRS_READY, timeout=90_000)
-            starts.append(time.perf_counter() - started)
             page.wait_for_timeout(1000)
             lifted, flicked = pen_up_latencies(page, OURS_ANSWERED if ours else THEIRS_ANSWERED, launch)
             lifts += lifted
@@ -98,19 +97,43 @@ def measure(browser: Browser, folder: Path, command: Sequence[str], ours: bool) 
             rates.append(updates_a_second(page) if ours else 0)
             memories.append(megabytes(server))
             page.close()
-    return [median(figures) for figures in (lifts, flicks, starts, memories, rates)]
+    return [median(figures) for figures in (lifts, flicks, memories, rates)]
+
+
+def launch_seconds(browser: Browser, folder: Path, command: Sequence[str], is_ready: str) -> float:
+    page = browser.new_page(**LAPTOP)
+    started = time.perf_counter()
+    with serving(folder, command, cwd=folder) as server:
+        page.goto(server.url, wait_until="commit")
+        page.wait_for_function(is_ready, timeout=90_000)
+        seconds = time.perf_counter() - started
+        page.close()
+    return seconds
+
+
+def launches(browser: Browser, folder: Path) -> None:
+    """In turns, so that all three meet the same machine."""
+    apps = {
+        "DigitLab, to a usable pad": (SERVE, OURS_READY),
+        "An empty Streamlit app, to its first text": (baseline("empty_app.py"), EMPTY_READY),
+        "The usual app, to a usable pad": (baseline("canvas_app.py"), THEIRS_READY),
+    }
+    rounds = [[launch_seconds(browser, folder, *app) for app in apps.values()] for _ in range(LAUNCHES)]
+    header("Launch", "Seconds")
+    for name, seconds in zip(apps, np.median(rounds, axis=0), strict=True):
+        row(name, f"{seconds:.2f}")
 
 
 def main() -> None:
     with scratch_folder() as folder, chromium() as browser:
         run_timed([sys.executable, BASELINES / "keras_mlp.py", "save"], folder)
+        launches(browser, folder)
         *ours, rate = measure(browser, folder, SERVE, ours=True)
         *theirs, _ = measure(browser, folder, baseline("canvas_app.py"), ours=False)
     header("Draw page", "DigitLab", "Usual app", "Ratio")
     names = (
         "Pen-up to the answer's frame (ms)",
         "The same, lifting at a new point (ms)",
-        "Launch to a usable pad (s)",
         "Resident memory (MB)",
     )
     for name, mine, other in zip(names, ours, theirs, strict=True):

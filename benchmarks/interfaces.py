@@ -53,12 +53,12 @@ def photo(strokes: list[list[list[float]]], width: int) -> bytes:
 
 
 def write_inputs(folder: Path) -> None:
-    lines = [orjson.dumps(drawing) for drawing in fresh_drawings(100_000)]
-    for count in (1, 1000, 10_000, 100_000):
+    lines = [orjson.dumps(drawing) for drawing in fresh_drawings(30_000)]
+    for count in (1, 1000, 30_000):
         (folder / f"{count}.jsonl").write_bytes(b"\n".join(lines[:count]))
-    mnist = shipped(28, "train") + shipped(28, "test")
+    mnist = shipped(28, "train")
     table = np.c_[mnist.labels, mnist.images.reshape(len(mnist), -1)]
-    for count in (7000, 70_000):
+    for count in (3000, 30_000):
         np.savetxt(folder / f"{count}.csv", table[:count], "%d", ",")
     (folder / "photos").mkdir()
     photos = [photo(drawing["strokes"], 1600) for drawing in fresh_drawings(50)]
@@ -82,11 +82,11 @@ def command_line(folder: Path) -> None:
     timed("`--help`", 1, *DIGITLAB, "--help", repeats=5)
     timed("`predict`, one drawing", 1, *DIGITLAB, "predict", "1.jsonl", repeats=5)
     timed("`predict`, one photo", 1, *DIGITLAB, "predict", "photos/1.jpg", repeats=5)
-    for count in (1000, 10_000, 100_000):
+    for count in (1000, 30_000):
         timed(
             f"`predict --json`, {count:,} drawings", count, *DIGITLAB, "predict", f"{count}.jsonl", "--json"
         )
-    for count in (7000, 70_000):
+    for count in (3000, 30_000):
         timed(f"`evaluate`, a table of {count:,} rows", count, *DIGITLAB, "evaluate", f"{count}.csv")
     timed("`predict`, 1,000 photos of 2 megapixels", 1000, *DIGITLAB, "predict", "photos")
     script = (sys.executable, BASELINES / "keras_mlp.py")
