@@ -147,10 +147,22 @@ def test_a_hairline_one_beside_thick_digits_is_kept():
     assert digitlab.read(picture)["text"] == "123"
 
 
-@pytest.mark.parametrize("text", ["-12", "725", "10.5"])
+@pytest.mark.parametrize("text", ["-12", "725", "10.5", "-1"])
 def test_a_number_cropped_tight_keeps_the_ink_at_its_edges(text):
     picture = inked(written(text), 10, size=(1000, 400))
     assert digitlab.read(picture.crop(ImageOps.invert(picture).getbbox()))["text"] == text
+
+
+def test_a_one_along_the_pictures_edge_is_kept():
+    picture = inked([*DIGITS[8], [[198, 30], [198, 170]]], 6)
+    assert digitlab.read(picture)["text"] == "81"
+
+
+def test_a_plain_thick_one_with_ragged_edges():
+    slab = np.zeros((32, 32), np.uint8)
+    for y, (left, right) in enumerate(np.random.default_rng(0).integers(2, size=(32, 2))):
+        slab[y, 10 + left : 21 + right] = 255
+    assert digitlab.read(Image.fromarray(slab))["text"] == "1"
 
 
 def test_a_wide_h_is_not_cut_into_eleven():

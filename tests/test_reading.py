@@ -7,7 +7,7 @@ import pytest
 import digitlab
 from digitlab.data.shipped import shipped
 from digitlab.training.presets import SHIPPED
-from tests.drawings import CROSSED_SEVEN, DIGITS, HOUSE, number
+from tests.drawings import CROSSED_SEVEN, DIGITS, HOUSE, arc, number
 from tests.test_pictures import inked
 
 
@@ -60,6 +60,30 @@ def test_a_data_set_row_reaches_its_model_unchanged(side, model_id):
     for form in (row, row.ravel(), row / row.max()):
         scores = digitlab.read(form)["models"][model_id]["scores"]
         assert scores == pytest.approx(digitlab.load_model(model_id).scores(row)[0], abs=1e-5)
+
+
+@pytest.mark.parametrize("side", [28, 8])
+def test_class_means_are_read_and_noise_is_refused(side):
+    data = shipped(side, "train")
+    means = [data.images[data.labels == digit].mean(axis=0).round().astype(np.uint8) for digit in range(10)]
+    assert [digitlab.read(mean, "cnn")["text"] for mean in means] == list("0123456789")
+    rows = np.random.default_rng(1).integers(0, data.images.max(), (20, side * side), np.uint8)
+    assert {digitlab.read(row, "cnn")["text"] for row in rows} == {None}
+
+
+@pytest.mark.parametrize(
+    "strokes",
+    [
+        [arc(100, 100, 70, 70, -90, -450)],
+        [arc(100, 100, 90, 60, -90, -470)],
+        [arc(100, 100, 42, 70, -80, -400)],
+        [*DIGITS[0], [[160, 5], [40, 195]]],
+        [*DIGITS[0], [[30, 100], [170, 98]]],
+    ],
+    ids=["round", "wide", "open", "slashed", "barred"],
+)
+def test_zeros_of_every_kind(strokes):
+    assert digitlab.read(strokes, "cnn")["text"] == "0"
 
 
 def test_the_first_test_digit_is_a_confident_seven():

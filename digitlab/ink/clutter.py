@@ -14,7 +14,7 @@ BLANK_SHARE = 0.8  # of a sheet, at least
 LEAST_SHEET = 0.6  # of the picture, if it runs off several sides
 OTHER_TINT, DEEPEST_SHADOW = 0.15, 0.25
 MARGIN = square(9)
-BORDER_SHARE = 0.6  # of one side of the picture
+BORDER_SHARE = 0.8  # of one side of the picture
 
 
 def without_desk(pixels: Array, small: Array) -> tuple[Array, Array]:

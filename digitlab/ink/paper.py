@@ -12,12 +12,13 @@ from digitlab.ink.writing import writing_in
 
 SCENE_SIDE = 400  # a desk is looked for on a copy this small
 SMOOTHING = 0.9  # in pixels: enough to close the gaps in dithering and chalk
+SMALLEST_RAGGED, RAGGED_SMOOTHING = 24, 0.7  # a smaller picture has no detail to spare
 PAPER_QUANTILE, GRAIN_QUANTILE, DARKEST_PAPER = 0.3, 0.5, 100  # a tight crop can be mostly ink
 GRAIN_MULTIPLE, ROUGHEST_GRAIN = 12, 60  # ink stands out from the paper's grain by so much
 # These are shares of the darkest ink's contrast.
-CLEAR_INK, FAINT_INK = 0.5, 0.24
+CLEAR_INK, FAINT_INK = 0.45, 0.24
 STROKE_EDGE = 0.42  # and this is a share of the contrast in the middle of the same stroke
-NEIGHBOURHOOD = square(9)
+NEIGHBOURHOOD, UPRIGHT = square(9), np.ones((3, 1), np.uint8)
 SMALLEST_FRAMED = 0.05  # writing within a border, as a share of the picture
 
 
@@ -26,7 +27,7 @@ def find_ink(pixels: Array) -> Grey:
     contrast = without_ruling(contrast_with_paper(*without_desk(pixels, shrunk(pixels, SCENE_SIDE))))
     mask = _threshold(contrast)
     if is_tiny(mask):
-        return _with_soft_edges(contrast, writing_in(mask))
+        return _with_soft_edges(contrast, mask)
     border = border_of(mask)
     if border is not None:  # unless it is the writing itself, cropped tight
         inner = writing_in(_threshold(cv2.subtract(contrast, border)))
@@ -49,13 +50,17 @@ def _threshold(contrast: Grey) -> Grey:
     if cv2.subtract(peaks, smooth).max() < FAINTEST_INK:  # ink has edges; what has none is uneven light
         return np.zeros_like(contrast)
     edges = cv2.convertScaleAbs(peaks, alpha=STROKE_EDGE, beta=(1 - STROKE_EDGE) * paper)
-    blobs = Blobs(as_mask((smooth > edges) & (smooth > int(paper + FAINT_INK * darkest))))
-    # Smoothing makes a hairline faint, so it is asked to be clear as it was.
-    return blobs.mask_of(blobs.under(contrast > int(paper + CLEAR_INK * darkest)))
+    # Smoothing fades specks, but also a hairline, which may be a 1: so clear ink is sought without it.
+    is_clear = contrast > int(paper + CLEAR_INK * darkest)
+    is_faint = (smooth > int(paper + FAINT_INK * darkest)) | (cv2.erode(as_mask(is_clear), UPRIGHT) > 0)
+    blobs = Blobs(as_mask(is_faint & (smooth > edges)))
+    return blobs.mask_of(blobs.under(is_clear))
 
 
 def _with_soft_edges(contrast: Grey, mask: Grey) -> Grey:
     """In a tiny picture much of a digit's shape lies in its grey edges."""
     above_paper = contrast.astype(np.float32) - contrast.min()
-    peaks = np.maximum(cv2.dilate(above_paper, square(3)), max(CLEAR_INK * above_paper.max(), 1))
+    if max(contrast.shape) > SMALLEST_RAGGED:
+        above_paper = cv2.GaussianBlur(above_paper, (5, 5), RAGGED_SMOOTHING)
+    peaks = np.maximum(cv2.dilate(above_paper, square(3)), max(above_paper.max() / 2, 1))
     return (255 * above_paper / peaks).astype(np.uint8) & cv2.dilate(mask, square(3))

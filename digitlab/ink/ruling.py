@@ -49,7 +49,7 @@ def _find_lines(sketch: Grey, may_be_few: bool) -> Grey | None:
     long_brush = _upright(round(SHORTEST_LINE * width) | 1).T
     level = cv2.morphologyEx(level, cv2.MORPH_OPEN, long_brush, borderValue=(0,))
     cover = level.mean(axis=1) / 255
-    count = _runs(cover > 0)
+    count = _runs(np.convolve(cover, np.ones(BLUR), "same") > 0)  # a ragged line is still one
     if not count or np.count_nonzero(cover) / count > THICKEST_LINE * max(height, width) + BLUR:
         return None
     are_many = _runs(cover > NEARLY_ACROSS) >= ENOUGH_LINES_ACROSS or (

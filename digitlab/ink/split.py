@@ -20,8 +20,9 @@ BAR_REACH = 0.3  # a long bar belongs to whatever is this near its left end
 BANDS = 16  # a row is sliced into these, so that a gap can follow a slant or an overhang
 POINTS_A_STROKE = 48
 DEEPEST_OVERLAP, WIDEST_GAP = 0.3, 0.5  # beyond these, a split is impossible or no more certain
-GAP_WEIGHT, SPLIT_COST = 10.0, 1.0  # strokes that just touch are more often one digit than two
+GAP_WEIGHT, SPLIT_COST = 7.0, 1.0  # strokes that just touch are more often one digit than two
 BOX_SHARE = 0.4  # of a gap is measured between boxes, and the rest between the ink itself
+LONGEST_OVERHANG = 0.4
 WORD_GAP = 0.6  # a sign with this much room before it begins a new number
 MOST_PIECES = 5  # in one part
 LOOKAROUND = 6  # strokes on each side, in which to find a mark's neighbours
@@ -53,7 +54,7 @@ def split_row(strokes: Strokes, boxes: Array, row: Row) -> tuple[list[Candidate]
         return [], strays
     edges = [Box(*box) for box in boxes[order].tolist()]
     points = np.array([resampled(strokes[n], POINTS_A_STROKE) for n in order])  # (strokes, points, 2)
-    gaps = _gaps(points, boxes[order]) / row.height
+    gaps = _gaps(points, boxes[order], row.height)
     splits = {n: split_score(gap) for n, gap in enumerate(gaps.tolist(), 1) if gap > -DEEPEST_OVERLAP}
     stops = [0, *splits, len(order)]
     candidates = []
@@ -134,7 +135,7 @@ def _isolation(points: Array, start: int, end: int, height: float) -> float:
     return float(np.interp(distance, ISOLATION_DISTANCES, ISOLATION_SCORES))
 
 
-def _gaps(points: Array, boxes: Array) -> Array:
+def _gaps(points: Array, boxes: Array, height: float) -> Array:
     """The clear distance between each stroke, with all before it, and all that come after."""
     x, y = points[..., 0], points[..., 1]  # (strokes, points)
     bands = ((y - y.min()) / (np.ptp(y) or 1) * (BANDS - 1)).round().astype(int)
@@ -145,7 +146,8 @@ def _gaps(points: Array, boxes: Array) -> Array:
     between_boxes = _clearance(boxes[:, 0], boxes[:, 2])
     between_ink = _clearance(lefts, rights).min(axis=1)
     between_ink = np.where(np.isfinite(between_ink), between_ink, between_boxes)  # they share no band
-    return BOX_SHARE * between_boxes + (1 - BOX_SHARE) * between_ink
+    between_ink = np.minimum(between_ink, between_boxes + LONGEST_OVERHANG * height)
+    return (BOX_SHARE * between_boxes + (1 - BOX_SHARE) * between_ink) / height
 
 
 def _clearance(lefts: Array, rights: Array) -> Array:

@@ -20,7 +20,7 @@ from digitlab.reading.rejection import (
 
 Kind = Literal["digit", "point", "minus", "unread", "stray"]
 
-UNREAD_SCORE = -3.5
+UNREAD_SCORE, SCRAP_SCORE = -3.5, -5.5  # ink too small or flat for a digit is more often a piece of one
 LOST_SPECK_COST = 2.0  # a digit's picture leaves out a dot beside it, which may be a decimal point
 USUAL_STROKES, STROKE_COST = 3, 1.0
 WORST_MARK, CLEAR_POINT = -3.0, -1.0
@@ -63,7 +63,7 @@ def read_row(whole: Prediction, boxes: Array, row: Row, model: Model) -> list[Pa
 
 
 def _likeliest(candidate: Candidate, prediction: Prediction | None) -> Part:
-    scores: dict[Kind, float] = {"unread": UNREAD_SCORE}
+    scores: dict[Kind, float] = {"unread": UNREAD_SCORE if prediction else SCRAP_SCORE}
     if prediction and not is_rejected_among_digits(prediction):
         scores["digit"] = candidate.as_digit + digit_score(prediction)
     if candidate.as_point > CLEAR_POINT:  # whatever the model says: to it, a comma is a 1

@@ -12,7 +12,7 @@ from digitlab.models.model import Model
 
 # The probability of "not a digit" that is too much, by the number of strokes. A model cannot see
 # those, yet few digits take more than two and most doodles do. A picture counts as none.
-REJECT_ABOVE = (0.6, 0.6, 0.6, 0.25, 0.1)
+REJECT_ABOVE = (0.7, 0.65, 0.6, 0.15, 0.1)
 REJECT_AMONG_DIGITS_ABOVE = 0.9  # ink in a row of digits is most likely one too
 WIDEST_GAP = 0.6  # within one digit, as a share of its largest stroke
 SPARE_STRAYS = 3  # more specks than digits, by over this many, make a drawing of dots
