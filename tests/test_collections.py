@@ -42,6 +42,17 @@ def test_format_1_always_opens(home, cli):
     assert cli("evaluate", "collection:first collection", "--json")[0]["text"]["correct"] == 10
 
 
+def test_format_2_always_opens(home, cli):
+    home.mkdir()
+    shutil.copy(STORED / "format-2-collections.sqlite", collections.database())
+    assert [(each.name, each.paused) for each in collections.collections()] == [
+        ("École", True),
+        ("First collection", False),
+    ]
+    assert (len(collections.listing(2, Status.HELD)), len(collections.listing(1, Status.REMOVED))) == (1, 1)
+    assert cli("evaluate", "collection:first collection", "--json")[0]["text"]["correct"] == 9
+
+
 def test_a_newer_format_is_left_alone():
     add(1)
     with contextlib.closing(sqlite3.connect(collections.database())) as db:

@@ -55,8 +55,9 @@ def test_every_stored_format_opens_as_a_folder_and_as_an_exported_file(folder, t
     """These folders stand for what users have stored. Never regenerate them."""
     model = store.read(folder)
     assert np.allclose(model.outputs(shipped(8, "test").images), store.results(model).test, atol=1e-4)
-    assert store.history(model).points
-    assert len(store.checkpoints(model)) > 1
+    if model.card.recipe:  # trained in the lab
+        assert store.history(model).points
+        assert len(store.checkpoints(model)) > 1
 
     exported = Path(shutil.make_archive(tmp_path / "old", "zip", folder)).rename(tmp_path / "old.digitlab")
     imported = digitlab.import_model(exported, "Imported")
@@ -138,6 +139,13 @@ def test_two_models_never_get_one_name(home):
     assert claim(None, "mlp") == ("mlp-3", "mlp-3")
     with pytest.raises(digitlab.InputError, match="taken"):
         claim("班", "mlp", {"model": "班"})
+
+
+def test_format_2_preferences_always_open(home):
+    shutil.copytree(STORED / "format-2-knn", home / "models" / "my-knn")
+    shutil.copy(STORED / "format-2-preferences.json", home / "preferences.json")
+    found = catalogue.catalogue()
+    assert (found.models["my-knn"].name, found.hidden) == ("Voisins", ["linear", "my-knn"])
 
 
 def own_models():
