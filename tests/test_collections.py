@@ -53,6 +53,16 @@ def test_format_2_always_opens(home, cli):
     assert cli("evaluate", "collection:first collection", "--json")[0]["text"]["correct"] == 9
 
 
+def test_the_same_ink_goes_into_a_new_collection_and_leaves_the_closed_one_alone():
+    ink, key = check_strokes(DIGITS[2]), "k" * 16
+    collections.add(ink, 2, False, key)
+    collections.start("Next")
+    assert collections.add(ink, 3, False, key).is_new
+    assert (collections.listing(1), collections.listing(2)) == ([(1, 2)], [(2, 3)])
+    collections.remove(2)
+    assert collections.add(ink, 6, False, key).removed
+
+
 def test_a_newer_format_is_left_alone():
     add(1)
     with contextlib.closing(sqlite3.connect(collections.database())) as db:

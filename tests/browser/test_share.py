@@ -85,7 +85,7 @@ def test_a_phone_on_the_network_joins_through_the_qr_code(network, browser, tmp_
     ):
         presenter.goto(sign_in)
         presenter.goto(f"{address}/class")
-        link = scan(presenter.get_by_alt_text("QR code"))
+        link = scan(presenter.get_by_alt_text("QR code of the link"))
         assert link == printed == f"http://{LAB}:8501/join"
 
         student.goto(link)

@@ -86,6 +86,8 @@ def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_pa
     touch(session, "touchEnd")
     assert reading_after(stage, 1)["text"] == "7"
 
+    phone.reload()
+    expect(phone.get_by_test_id("pad")).to_have_attribute("data-shows", "strokes")
     stage.keyboard.press("c")
     for each in (stage, phone):
         expect(each.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")

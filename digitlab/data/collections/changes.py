@@ -8,7 +8,7 @@ import orjson
 
 from digitlab.arrays import Strokes
 from digitlab.data.collections.inputs import normalised, store_inputs
-from digitlab.data.collections.managing import read_collections
+from digitlab.data.collections.managing import Collection, read_collections
 from digitlab.data.collections.storage import transaction
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
@@ -25,6 +25,7 @@ class Added(NamedTuple):
     key: str
     is_new: bool  # not a repeat or a correction
     held: bool
+    removed: bool = False  # by the presenter, since it was first sent
 
 
 def add(strokes: Strokes, label: int, held: bool, key: str | None = None, traced: bool = False) -> Added:
@@ -33,19 +34,26 @@ def add(strokes: Strokes, label: int, held: bool, key: str | None = None, traced
     ink = orjson.dumps([stroke.tolist() for stroke in strokes])
     pixels = normalised(Sample(strokes, traced=traced))
     with transaction() as db:
-        earlier = db.execute("SELECT strokes, held FROM drawings WHERE key = ?", (key,)).fetchone()
+        newest = read_collections(db)[0]
+        # A closed collection keeps its drawing, and the key is free for the open one.
+        release = "UPDATE drawings SET key = ? WHERE key = ? AND collection != ?"
+        db.execute(release, (secrets.token_urlsafe(), key, newest.id))
+        query = "SELECT strokes, sent_label, held, removed FROM drawings WHERE key = ?"
+        earlier = db.execute(query, (key,)).fetchone()
         if earlier and earlier[0] == ink:
-            correction = "UPDATE drawings SET label = :label, sent_label = :label"
-            db.execute(
-                f"{correction} WHERE key = :key AND sent_label IS NOT :label", {"label": label, "key": key}
-            )
-            return Added(key, is_new=False, held=bool(earlier[1]))
+            _, sent_label, was_held, removed = earlier
+            if label != sent_label:
+                if newest.paused:
+                    raise PausedError
+                db.execute("UPDATE drawings SET label = ?, sent_label = ? WHERE key = ?", (label, label, key))
+            return Added(key, is_new=False, held=bool(was_held), removed=bool(removed))
+        _check_room(db, newest)
         # Other ink gets another id, so that whatever was computed for an id stays true.
         db.execute("DELETE FROM drawings WHERE key = ?", (key,))
         drawing = db.execute(
             """INSERT INTO drawings (collection, label, sent_label, held, key, strokes, traced)
                 VALUES (?, ?, ?, ?, ?, ?, ?)""",
-            (_open_collection(db), label, label, held, key, ink, traced),
+            (newest.id, label, label, held, key, ink, traced),
         ).lastrowid
         assert drawing is not None
         store_inputs(db, {drawing: pixels})
@@ -86,11 +94,9 @@ def _set_removed(drawing: int, removed: bool) -> bool:
         return db.execute("UPDATE drawings SET removed = ? WHERE id = ?", (removed, drawing)).rowcount > 0
 
 
-def _open_collection(db: sqlite3.Connection) -> int:
-    newest = read_collections(db)[0]
+def _check_room(db: sqlite3.Connection, newest: Collection) -> None:
     if newest.paused:
         raise PausedError
     query = "SELECT count(*) FROM drawings WHERE collection = ? AND removed = 0"
     if db.execute(query, (newest.id,)).fetchone()[0] >= MAX_DRAWINGS:
         raise InputError(f"this collection is full, at {MAX_DRAWINGS:,} drawings")
-    return newest.id

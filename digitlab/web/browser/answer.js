@@ -65,6 +65,7 @@ export class Answer {
 
 function agreement({ text, models }) {
   const answers = Object.values(models);
+  if (!answers.length) return "The lab's answer";
   const agreeing = answers.filter(({ digit }) => String(digit) === text);
   return `${agreeing.length} of ${answers.length} models say ${text}`;
 }

@@ -37,7 +37,8 @@ export class Collection {
     if (this.pad.signal.aborted) return { stored: false }; // the page was left: as if the reply were lost
     this.showPaused(reply.paused);
     if (reply.stored) this.setLastKey(message.key);
-    this.pad.report(reply.stored ? outcome(message.label, reply) : "Not added.");
+    this.lastOutcome = reply.stored ? outcome(message.label, reply) : "Not added.";
+    this.pad.report(this.lastOutcome);
     return reply;
   }
 
@@ -72,9 +73,11 @@ export class Collection {
   }
 }
 
-function outcome(label, { held, text, fooled, asked }) {
+function outcome(label, { held, removed, text, fooled, asked }) {
+  if (removed) return "The presenter has removed this drawing.";
   if (held) return "Sent. The lab did not see one digit, so the presenter will look first.";
   const added = `Added as ${label}. The lab read it as ${text}.`;
+  if (!asked) return added;
   if (!fooled.length) return `${added} It fooled no model.`;
   const others = fooled.length > MAX_NAMES ? ` and ${fooled.length - MAX_NAMES} more` : "";
   return `${added} It fooled ${fooled.length} of ${asked} models: ${fooled.slice(0, MAX_NAMES).join(", ")}${others}.`;

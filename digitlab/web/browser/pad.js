@@ -2,6 +2,7 @@
 
 import { KeyboardPen } from "./keyboard-pen.js";
 import { PointerPen } from "./pointer-pen.js";
+import { recall, store } from "./storage.js";
 import { StrokeCanvas } from "./stroke-canvas.js";
 
 const KEYS = { z: "undo", backspace: "undo", c: "clear", delete: "clear", e: "example", enter: "send" };
@@ -28,6 +29,13 @@ export class Pad {
   // Each is done by the buttons that name it in `data-action`, and is given the button's value.
   addActions(actions) {
     Object.assign(this.actions, actions);
+  }
+
+  // Keeps the ink over a reload, for a pad that has nothing else to keep with it.
+  keepInk(name) {
+    const kept = recall(name);
+    if (kept) this.canvas.reset(kept);
+    this.canvas.addEventListener("change", () => this.canvas.isPenDown || store(name, this.canvas.drawing));
   }
 
   acceptInk() {

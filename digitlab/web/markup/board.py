@@ -69,4 +69,5 @@ def _name(model: Model) -> str:
     """Long names often differ only at the end, so it is the middle that gives way."""
     cut = -KEPT_ENDING if len(model.name) > LONG_NAME else len(model.name)
     start, ending = escape(model.name[:cut]), escape(model.name[cut:])
-    return f'<span class="dl-model"><i></i><span>{start}</span>{ending}</span>'
+    whole = escape(model.name)
+    return f'<span class="dl-model" aria-label="{whole}"><i></i><span>{start}</span>{ending}</span>'

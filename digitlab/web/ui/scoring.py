@@ -3,8 +3,13 @@
 from collections.abc import Sequence
 
 from digitlab.analysis.evaluation import Evaluation
+from digitlab.data.views import DataView
 from digitlab.web.server.standings import may_have_learned
 from digitlab.web.ui import look
+
+
+def title(view: DataView) -> str:
+    return look.title(f"{view.name}: {len(view):,} {'digit' if len(view) == 1 else 'digits'}")
 
 
 def explain(evaluations: Sequence[Evaluation]) -> None:

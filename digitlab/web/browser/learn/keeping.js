@@ -24,6 +24,7 @@ export class Keeping {
     if (file) this.report(`Any DigitLab can import ${file.name}.`);
     else if (saved) this.report(`“${saved}” is on the board now.`);
     else this.report(wait ?? `That did not work: ${error}.`);
+    this.status.scrollIntoView({ block: "nearest" });
   }
 
   onDisconnection() {

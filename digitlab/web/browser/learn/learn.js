@@ -39,6 +39,7 @@ class Learn {
     }
     part(".dl-keypad").onclick = ({ target }) =>
       target.value && this.pad.attempt(() => this.setLabel(Number(target.value)));
+    this.pad.keepInk("learn-drawing");
     this.pad.canvas.addEventListener("change", () => this.inkChanged());
     this.pad.acceptInk();
     const refused = [...this.design.refused, ...this.settings.refused];

@@ -12,13 +12,14 @@ class HeldPen {
   token = location.hash.slice(1);
   device = recall("pen-device") ?? randomKey();
   sent = { drawing: EMPTY, isPenDown: false };
-  wipes = null;
+  wipes = recall(`pen-wipes-${this.token}`); // how often the presenter has cleared the pad
 
   constructor(root) {
     store("pen-device", this.device);
     this.root = root;
     this.ending = new AbortController();
     this.pad = new Pad(root.querySelector(".dl-pad"), this.ending.signal);
+    this.pad.keepInk(`pen-drawing-${this.token}`);
     this.socket = new PacedSocket("pen/hold", this, this.ending.signal);
     this.pad.canvas.addEventListener("change", () => this.onRoom());
     this.timer = setInterval(() => !this.socket.inFlight.length && this.onOpen(), ASK_MS);
@@ -50,6 +51,7 @@ class HeldPen {
     if (error) return this.pad.reportFailure(error);
     const wasWiped = this.wipes !== null && wipes !== this.wipes;
     this.wipes = wipes;
+    store(`pen-wipes-${this.token}`, wipes);
     if (wasWiped) this.pad.canvas.reset(EMPTY);
     this.pad.acceptInk();
     this.say("You have the pen. Everyone can see it.");

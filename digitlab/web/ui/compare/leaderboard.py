@@ -50,7 +50,7 @@ def show() -> None:
     for key, tested in groups.items():
         view = data_view(key)
         evaluations = [evaluate(model, view) for model in tested]
-        st.html(look.title(f"{view.name}: {len(view):,} digits"))
+        st.html(scoring.title(view))
         scoring.explain(evaluations)
         rows = sorted((_row(each, costs) for each in evaluations), key=lambda row: _rank(row, order))
         # The sorted column comes next to the names, where a phone shows it.

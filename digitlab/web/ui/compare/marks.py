@@ -31,7 +31,7 @@ def show() -> None:
     if not collections:
         look.say("Once the class has sent drawings on the Class page, the marks are for those.")
     evaluations = [evaluate(model, view) for model in own if group in (ALL_OWN, model.card.group)]
-    st.html(look.title(f"{view.name}: {len(view):,} digits"))
+    st.html(scoring.title(view))
     scoring.explain(evaluations)
     look.table(_ranked(evaluations), FORMATS, download="marks")
 

@@ -56,7 +56,7 @@ def _describe(whole: Reading, chosen: Reading) -> str:
         return f"The lab reads this as {whole['text']}."
     text = "a sheet" if "\n" in whole["text"] else whole["text"]
     hint = " Tap another box to follow that digit." if len(whole["digits"]) > 1 else ""
-    return f"The lab reads {text}. These steps follow its {chosen['text']}.{hint}"
+    return f"The lab reads {text}. This page follows its {chosen['text']}.{hint}"
 
 
 def _frame(sample: Sample, reported: Any) -> Box:

@@ -13,6 +13,7 @@ MESSAGE_SECONDS = 30
 
 def attempt(action: Callable[..., object], *arguments: Any) -> None:
     """For a callback, which runs before the page is drawn and so cannot show anything."""
+    tell("")
     try:
         action(*arguments)
     except InputError as error:

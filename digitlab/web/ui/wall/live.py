@@ -67,7 +67,7 @@ def _hardest(collection: Collection, standings: Standings) -> None:
         labels = {drawing: label for drawing, label, _ in fooling}
         remarks = {drawing: f"\nfools {count}" for drawing, _, count in fooling}
         _tiles(collection, labels, remarks, "hardest")
-    elif not standings.is_busy:
+    elif standings.scores and not standings.is_busy:
         st.html(look.title("No model has been fooled yet"))
 
 
