@@ -42,6 +42,15 @@ def test_a_comma_is_a_point():
     assert read([*written("3 1", space=40), [[168, 160], [166, 182], [154, 204]]])["text"] == "3.1"
 
 
+@pytest.mark.parametrize("digit", "023589")
+def test_a_minus_close_to_its_digit_is_not_overlooked(digit):
+    assert read(written(f"-{digit}", gap=4))["text"] == f"-{digit}"
+
+
+def test_a_k_is_not_two_digits():
+    assert read([[[50, 30], [50, 170]], [[100, 60], [56, 110], [104, 170]]])["text"] is None
+
+
 def test_a_dash_between_digits_is_marked_and_not_dropped():
     assert read(written("12-34"))["text"] == "12?34"
 

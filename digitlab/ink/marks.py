@@ -17,7 +17,8 @@ RAISED, CLEARANCE = 0.8, 0.04
 FURTHEST_POINT, FURTHEST_LEADING_POINT = 1.2, 0.5  # from the digit after it
 DASH_WIDTHS, TALLEST_DASH, STEEPEST_DASH = (0.2, 2.0), 0.3, 0.45
 MINUS_LEVELS, DASH_LEVELS = (0.08, 1.15), (0.3, 0.7)  # after a digit, a higher dash is the cap of a 5
-FURTHEST_MINUS = 2.0
+FURTHEST_MINUS, DEEPEST_MINUS = 2.0, 0.15  # the second is a share of its own width
+CLEAR_MINUS, HIGHEST_CLEAR_MINUS = 1.2, 0.18
 
 
 class Neighbours(NamedTuple):
@@ -67,9 +68,13 @@ def dash_score(box: Box, beside: Neighbours) -> float:
         + max(0, box.height / beside.height - TALLEST_DASH)
         + _outside(beside.level(box.centre[1]), DASH_LEVELS if beside.before else MINUS_LEVELS)
     )
-    if not beside.before and beside.after:
-        faults += max(0, (beside.after.left - box.right) / beside.height - FURTHEST_MINUS)
-    return -DASH_COST - PENALTY * faults
+    if beside.before or not beside.after:
+        return -DASH_COST - PENALTY * faults
+    distance = beside.after.left - box.right
+    faults += max(0, distance / beside.height - FURTHEST_MINUS)
+    # A model overlooks a dash close to a digit, so its place must speak for it. A 7's bar reaches further in.
+    stands_out = distance > -DEEPEST_MINUS * box.width and beside.level(box.centre[1]) > HIGHEST_CLEAR_MINUS
+    return (CLEAR_MINUS if stands_out else -DASH_COST) - PENALTY * faults
 
 
 def _outside(value: float, limits: tuple[float, float]) -> float:

@@ -13,7 +13,7 @@ from digitlab.models.model import Model
 # The probability of "not a digit" that is too much, by the number of strokes. A model cannot see
 # those, yet few digits take more than two and most doodles do. A picture counts as none.
 REJECT_ABOVE = (0.7, 0.65, 0.6, 0.15, 0.1)
-REJECT_AMONG_DIGITS_ABOVE = 0.9  # ink in a row of digits is most likely one too
+LEAST_CONFIDENCE = 0.3  # among digits, where ink is most likely one too, and a `?` beats a guess
 WIDEST_GAP = 0.6  # within one digit, as a share of its largest stroke
 SPARE_STRAYS = 3  # more specks than digits, by over this many, make a drawing of dots
 MOST_STROKES = 1000  # every pair of them is compared
@@ -60,7 +60,7 @@ def is_rejected(prediction: Prediction) -> bool:
 
 
 def is_rejected_among_digits(prediction: Prediction) -> bool:
-    return prediction.not_a_digit > REJECT_AMONG_DIGITS_ABOVE
+    return prediction.confidence < LEAST_CONFIDENCE
 
 
 def _is_scattered(strokes: Strokes) -> bool:

@@ -22,6 +22,7 @@ CONFIDENT = 0.9
 WIDEST_BREAK = 0.12  # where faint ink fades in a picture, as a share of the ink's height
 MANY_STROKES, MOST_OVERLAPS = 50, 2
 TRIAL_STEP = 6  # rows
+NARROWEST_NUMBER = 0.7  # width over height
 ROW_COST = 1.8
 WORST_AVERAGE = -1.05  # for each digit; below this, a K is a K and not two digits
 
@@ -104,6 +105,10 @@ def _is_writing(parts: list[Part]) -> bool:
     read = [part for part in parts if part.kind not in ("unread", "stray")]
     if digits == 1 and any(is_rejected(part.as_digit) for part in read if part.as_digit):
         return False
+    box = union([part.box for part in read])
+    is_narrow = box.width < NARROWEST_NUMBER * box.height and read[-1].row == 0
+    if digits > 1 and is_narrow and min(part.split for part in read) < 0:
+        return False  # strokes that touch, in the room of one character, are one character
     return sum(part.score + min(part.split, 0) for part in read) > WORST_AVERAGE * digits
 
 
