@@ -1,6 +1,5 @@
 """How often `adversarial_example` reaches a chosen digit, and how soon: `python -m benchmarks.fooling`."""
 
-import argparse
 import time
 
 import numpy as np
@@ -12,6 +11,7 @@ from digitlab.analysis.adversarial import with_noise
 from digitlab.data.shipped import shipped
 
 EPSILONS = (0.1, 0.2)
+DIGITS = {"cnn": 200, "mlp": 2000}  # ten times as many where each takes a tenth of the time
 
 
 def measure(model_id: str, epsilon: float, count: int) -> None:
@@ -35,12 +35,9 @@ def measure(model_id: str, epsilon: float, count: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--digits", type=int, default=200)
-    count = parser.parse_args().digits
     header("Model", "ε", "Says the chosen digit", "Swayed by noise", "Median (ms)", "Slowest (ms)")
     with threadpool_limits(1):  # as in the server
-        for model_id in ("cnn", "mlp"):
+        for model_id, count in DIGITS.items():
             for epsilon in EPSILONS:
                 measure(model_id, epsilon, count)
 

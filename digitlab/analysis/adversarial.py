@@ -15,6 +15,7 @@ from digitlab.models.network import Network
 # Step sizes, in shares of epsilon. They shrink, so that the picture settles and does not hop to and fro.
 TARGETED_STEPS = np.linspace(1 / 2, 0, 40, endpoint=False, dtype=np.float32)
 UNTARGETED_STEPS = np.linspace(1 / 2, 0, 8, endpoint=False, dtype=np.float32)  # any wrong answer is easier
+MOMENTUM = 0.5  # the share of the earlier steps' direction that is kept
 EPSILONS = (0, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3)  # of the robustness curve
 FEWEST_PICTURES, MOST_PICTURES = 20, 200  # that the curve is measured on
 CURVE_BUDGET = 5 * 10**9  # multiply-adds for one forward pass over them all
@@ -28,9 +29,12 @@ def has_gradients(model: Model) -> bool:
 def towards(model: Model, images: Images, targets: Array, epsilon: float) -> Images:
     """The pictures, changed so that the model reads them as `targets`."""
     changed = images.astype(np.float32)
+    velocity = np.zeros_like(changed)
     for size in TARGETED_STEPS:
-        direction = np.sign(log_odds_gradient(model, changed, targets))
-        changed = _moved(changed, size * direction, images, epsilon)
+        gradient = log_odds_gradient(model, changed, targets)
+        typical = np.abs(gradient).mean(axis=(1, 2), keepdims=True)
+        velocity = MOMENTUM * velocity + gradient / np.where(typical > 0, typical, 1)
+        changed = _moved(changed, size * np.sign(velocity), images, epsilon)
     return changed
 
 
