@@ -13,9 +13,9 @@ PAGES = {
     "Compare": ["Accuracy and cost", "A against B", "Robustness", "Calibration", "Leaderboard"],
     "Curves": ["Accuracy", "Loss", "Same model, different optimiser", "Any models"],
     "Confusion": ["% of row", "Counts"],
-    "Weights": ["Networks", "Forests", "Linear models"],
-    "Data": ["Pixel values", "Map", "Gallery"],
-    "Inside": ["2. By hand", "3. Layer by layer", "4. Why this digit?", "5. What if?", "1. Ink to input"],
+    "Weights": ["Neural networks", "Trees and forests", "Support vector machines", "Linear models"],
+    "Data": ["Pixel values", "Map", "Decision regions", "Gallery"],
+    "Inside": ["2. By hand", "4. Why this digit?", "5. What if?", "6. Fool it", "3. How it decides"],
     "Class": ["Draw for the class", "The wall"],
     "Train": ["Import", "Manage models", "Train a model"],
 }

@@ -76,7 +76,7 @@ def drawing_meanwhile() -> None:
         page.goto(f"{server.url}/train?recipe=cnn-quick")
         page.get_by_label("Epochs", exact=True).fill("100")
         page.keyboard.press("Tab")
-        page.get_by_text("--epochs 100").wait_for()
+        page.get_by_text("--epochs 100").wait_for(state="attached")
         page.get_by_role("button", name="Train", exact=True).click()
         page.get_by_text("s left").wait_for()
         page.get_by_role("link", name="Draw").click()

@@ -42,7 +42,7 @@ def test_inside_follows_the_chosen_digit(page, server):
     reading_after(page, 3)
     press(page, "Show this 4")
     visit(page, f"{server.url}/inside?step=input")
-    expect_text(page, "The lab reads 42. These steps follow its 4.")
+    expect_text(page, "The lab reads 42. This page follows its 4.")
     expect(page.get_by_role("row", name="Convolutional network")).to_contain_text("4")
     press(page, "Show this 2")
     expect(page.get_by_role("row", name="Convolutional network")).to_contain_text("2")

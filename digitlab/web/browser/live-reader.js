@@ -15,6 +15,12 @@ export class LiveReader {
     Object.assign(this, { canvas, onReading, followsPen, signal });
     this.socket = new PacedSocket("live", this, signal);
     canvas.addEventListener("change", () => this.update());
+    addEventListener("focus", () => this.askAgain(), { signal }); // the models may have changed in another tab
+  }
+
+  askAgain() {
+    this.lastAsked = null;
+    this.update();
   }
 
   onOpen() {
