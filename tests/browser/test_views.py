@@ -127,6 +127,14 @@ def test_a_download_has_the_weights_on_show_and_the_code_is_a_script(page, serve
     assert "sizes = [784, 50, 100, 10]" in download.value.path().read_text()
 
 
+def test_inside_fits_a_small_projector(new_page, server):
+    page = new_page({"viewport": {"width": 1024, "height": 768}})
+    visit(page, f"{server.url}/inside?step=by-hand")
+    expect(page.locator(".dl-working")).to_be_in_viewport(ratio=1)
+    photo, table = page.get_by_role("button", name="Photo"), page.locator(".dl-working")
+    assert photo.bounding_box()["x"] + photo.bounding_box()["width"] <= table.bounding_box()["x"]
+
+
 def test_a_name_stays_text(page, own_server):
     name = "<img src=x> ![a](http://localhost:1/a) www.a.example"
     own_copy(own_server.home)

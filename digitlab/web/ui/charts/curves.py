@@ -79,7 +79,12 @@ def _curves(
         strokeDash=alt.StrokeDash(
             "line:N",
             scale=dashes,
-            legend=legend_below(columns=2, symbolStrokeColor=GREY, symbolSize=700, labelLimit=0),
+            legend=legend_below(
+                columns=alt.ExprRef("width > 200 ? 2 : 1"),
+                symbolStrokeColor=GREY,
+                symbolSize=700,
+                labelLimit=0,
+            ),
         )
     )
     points = base.mark_circle(size=130, opacity=0).encode(

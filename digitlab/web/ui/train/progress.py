@@ -60,7 +60,7 @@ def _jobs(may_stop: bool, was_busy: bool) -> None:
 def _an_earlier_run() -> None:
     stepped = (each for each in catalogue().models.values() if each.card.recipe.get("epochs"))
     if model := next((each for each in stepped if each.family is LINEAR), None):
-        look.say(f"Your run will appear here as it learns. This is how “{model.name}” learned:")
+        look.say(f"A run will appear here as it learns. This is how “{model.name}” learned:")
         _learning(model.name, store.history(model), first_layer_pictures(model))
 
 
