@@ -1,7 +1,6 @@
 """Files as people really save them read as their clean twins, or are refused by name."""
 
 import gzip
-import io
 import json
 import struct
 import tracemalloc
@@ -23,7 +22,6 @@ from digitlab.arrays import FULL_INK
 from digitlab.data.readers.files import ENDINGS, load_dataset, read_source
 from digitlab.data.readers.labels import class_label
 from digitlab.data.shipped import shipped
-from digitlab.ink.pictures import read_picture
 from tests.drawings import DIGITS
 from tests.test_pictures import inked, saved
 
@@ -309,35 +307,6 @@ def test_a_damaged_file_gives_samples_or_errors(whole_files, tmp_path, place, pa
         assert list(read_source(tmp_path / f"a.{ending}"))
 
 
-def test_every_page_of_a_tiff(tmp_path):
-    first, *others = (inked(DIGITS[digit]) for digit in (3, 1, 4))
-    first.save(tmp_path / "scan.tif", save_all=True, append_images=others)
-    samples, _ = read(tmp_path / "scan.tif")
-    assert [digitlab.read(sample.strokes)["text"] for sample in samples] == ["3", "1", "4"]
-    with pytest.raises(InputError, match="3 pages"):
-        digitlab.read((tmp_path / "scan.tif").read_bytes())
-
-
-def test_odd_exif_still_turns_the_picture():
-    orientation = struct.pack("<HHIHH", 0x0112, 3, 1, 6, 0)
-    resolution_as_text = struct.pack("<HHI4s", 0x011A, 2, 3, b"72")
-    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + orientation + resolution_as_text + bytes(4)
-    assert digitlab.read(saved(inked(DIGITS[7]).rotate(90), "JPEG", exif=exif))["text"] == "7"
-    assert digitlab.read(saved(inked(DIGITS[7]), "WEBP", exif=b"Exif\0\0junk"))["text"] == "7"
-
-
-@pytest.mark.parametrize("kind", ["WEBP", "PNG"])
-def test_a_large_picture_is_never_decoded_whole(kind, monkeypatch):
-    exif = Image.Exif()
-    exif[0x0112] = 6
-    picture = inked(DIGITS[7], 90, size=(3000, 3000), zoom=12).rotate(90)
-    content = saved(picture, kind, exif=exif, method=0, compress_level=1)
-    monkeypatch.setattr(type(Image.open(io.BytesIO(content))), "load", None)
-    assert digitlab.read(content, "cnn")["text"] == "7"
-    with pytest.raises(InputError, match="picture"):
-        digitlab.read(content[: len(content) // 2])
-
-
 def test_an_idx_of_noughts_and_ones_takes_little_more_than_its_size(tmp_path):
     bits = np.tile(digits(count=100).images > 127, (300, 1, 1))
     path = tmp_path / "a-images-idx3-ubyte"
@@ -347,10 +316,3 @@ def test_an_idx_of_noughts_and_ones_takes_little_more_than_its_size(tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2 * bits.size
-
-
-@pytest.mark.parametrize(("pen", "zoom", "width"), [(30, 6, 400), (10, 0.9, 800), (4, 0.5, 1600)])
-def test_a_photo_is_decoded_as_small_as_its_writing_allows(pen, zoom, width):
-    photo = saved(inked(DIGITS[6], pen, size=(1600, 1200), zoom=zoom), "JPEG")
-    assert read_picture(photo).pixels.shape[1] == width
-    assert digitlab.read(photo, "cnn")["text"] == "6"

@@ -1,20 +1,16 @@
 import json
-import os
 import re
 import shutil
-import subprocess
 
-import pytest
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from benchmarks.harness import PHONE, draw_with_mouse, free_port, on_pad, settle, sign_in, wait_for_port
+from benchmarks.harness import PHONE, draw_with_mouse, settle, sign_in
 from digitlab.data import collections
 from digitlab.ink.strokes import check_strokes
 from digitlab.models.catalogue import catalogue
-from digitlab.places import ROOT
 from tests.browser.conftest import choose, draw_with_finger, reading_after, visit
 from tests.drawings import DIGITS, HOUSE
 from tests.test_jobs import wait_until
@@ -188,39 +184,3 @@ def test_a_guest_fails_at_every_presenter_action(new_page, own_server):
     assert not re.search(rb"Export|Decide|waiting its turn|getting ready", replies)
     assert b"Export" in replay(own_server, recorded, cookie)  # the same replay does work with the key
     wait_until(lambda: state() != before)
-
-
-def test_the_live_board_behind_nginx_as_the_docs_set_it_up(page, server, tmp_path):
-    nginx = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
-    if nginx is None:
-        pytest.skip("no nginx on PATH; install it to test the proxy set-up")
-    location = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "sharing.md").read_text("utf-8"), re.DOTALL)[
-        1
-    ]
-    port = free_port()
-    scratch = " ".join(
-        f"{name}_temp_path {tmp_path};" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    (tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ access_log off; {scratch}"
-        f"server {{ listen 127.0.0.1:{port}; {location.replace('8501', str(server.port))} }} }}"
-    )
-    with subprocess.Popen([nginx, "-c", tmp_path / "nginx.conf", "-e", "stderr"]) as proxy:
-        try:
-            wait_for_port(port, proxy)
-            visit(page, f"http://localhost:{port}/lab/train")
-            expect(
-                page.get_by_text("Only the presenter")
-            ).to_be_visible()  # though every request is now local
-            visit(page, f"http://localhost:{port}/lab/api/sign-in?key={server.key}")
-            assert page.url == f"http://localhost:{port}/lab/"
-            first, *rest = on_pad(page, DIGITS[7])[0]
-            page.mouse.move(*first)
-            page.mouse.down()
-            for point in rest:
-                page.mouse.move(*point)
-            expect(page.get_by_test_id("answer")).to_have_text("7")  # before pen-up, so over the socket
-            page.mouse.up()
-            assert reading_after(page, 1)["text"] == "7"
-        finally:
-            proxy.kill()

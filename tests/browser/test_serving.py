@@ -13,7 +13,16 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import PAD_READY, SAFARI_17, SERVE, draw_with_mouse, free_port, serving, wait_for_port
+from benchmarks.harness import (
+    PAD_READY,
+    SAFARI_17,
+    SERVE,
+    draw_with_mouse,
+    free_port,
+    on_pad,
+    serving,
+    wait_for_port,
+)
 from digitlab.places import ROOT
 from tests.browser.conftest import reading_after, visit
 from tests.drawings import DIGITS
@@ -141,6 +150,21 @@ def test_behind_a_proxy_no_other_app_is_sent_the_key(page, server, proxy, how):
     expect(page.get_by_text("Review drawings")).to_be_visible()
     for other_app in ("", "grades", "laboratory"):
         assert server.key not in page.goto(f"{proxy}/{other_app}").text()
+
+
+def test_the_live_board_behind_nginx_as_the_docs_set_it_up(page, server, proxy):
+    visit(page, f"{proxy}/lab/train")
+    expect(page.get_by_text("Only the presenter")).to_be_visible()  # though every request is now local
+    visit(page, f"{proxy}/lab/api/sign-in?key={server.key}")
+    assert page.url == f"{proxy}/lab/"
+    first, *rest = on_pad(page, DIGITS[7])[0]
+    page.mouse.move(*first)
+    page.mouse.down()
+    for point in rest:
+        page.mouse.move(*point)
+    expect(page.get_by_test_id("answer")).to_have_text("7")  # before pen-up, so over the socket
+    page.mouse.up()
+    assert reading_after(page, 1)["text"] == "7"
 
 
 def test_the_light_pages_work_behind_a_proxy(page, proxy):
