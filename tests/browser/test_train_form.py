@@ -1,4 +1,5 @@
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from benchmarks.harness import settle, sign_in
 from digitlab.training.algorithms import ALGORITHMS
@@ -33,3 +34,37 @@ def test_the_kind_comes_first_and_an_experiment_fills_the_form(page, own_server)
         dropout.fill("0.5")
         dropout.press("Tab")
         expect(command).to_have_text("digitlab train overfit --dropout 0.5")
+
+
+def test_a_refresh_that_crosses_the_servers_reply_does_not_change_the_form(page, own_server):
+    """The queue's refresh carries every widget's value, as the browser last knew it."""
+    sent, held, is_holding = [], [], False
+
+    def relay(socket):
+        server = socket.connect_to_server()
+        socket.on_message(lambda message: (sent.append(message), server.send(message)))
+        server.on_message(
+            lambda message: held.append((socket, message)) if is_holding else socket.send(message)
+        )
+
+    def wait_for_refresh():
+        sent.clear()
+        while not any(BackMsg.FromString(message).rerun_script.is_auto_rerun for message in sent):
+            page.wait_for_timeout(50)
+
+    page.route_web_socket("**/_stcore/stream", relay)
+    sign_in(page, own_server)
+    visit(page, f"{own_server.url}/train?recipe=tree")
+    wait_for_refresh()  # so that the next comes well after the click
+    is_holding = True
+    page.get_by_role("button", name="Overfit 200 pictures").first.click()
+    wait_for_refresh()
+    is_holding = False
+    for socket, message in held:
+        socket.send(message)
+
+    command, dropout = page.locator("code").first, page.get_by_label("Dropout", exact=True)
+    expect(command).to_have_text("digitlab train overfit")
+    dropout.fill("0.5")
+    dropout.press("Tab")
+    expect(command).to_have_text("digitlab train overfit --dropout 0.5")

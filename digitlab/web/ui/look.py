@@ -23,7 +23,6 @@ def show_page(page: Any) -> None:
     st.session_state["page_title"] = page.title
     with errors_shown():
         page.run()
-    st.session_state.pop("unsent_widgets", None)
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Model
 from digitlab.web.ui.component import module_component
 from digitlab.web.ui.look import plain
+from digitlab.web.ui.widget_keys import key_showing
 
 Value = TypeVar("Value")
 Within = tuple[str, ...] | None
@@ -48,14 +49,22 @@ def choice(
     within: Within = None,
     existing: Container[str] | None = None,
 ) -> Value:
-    return _one(partial(st.selectbox, label, width=width), name, options, default, within, existing)
+    def widget(value: Value, **shared: Any) -> None:
+        st.selectbox(label, index=list(options).index(value), width=width, **shared)
+
+    return _one(widget, name, options, default, within, existing)
 
 
 def buttons(
     label: str, name: str, options: Mapping[Value, str], default: Value | None = None, show_label: bool = True
 ) -> Value:
     visibility: Any = "visible" if show_label else "collapsed"
-    widget = partial(st.segmented_control, label, required=True, wrap=True, label_visibility=visibility)
+
+    def widget(value: Value, **shared: Any) -> None:
+        st.segmented_control(
+            label, default=value, required=True, wrap=True, label_visibility=visibility, **shared
+        )
+
     return _one(widget, name, options, default)
 
 
@@ -198,15 +207,10 @@ def _whole(low: int, high: int) -> Callable[[str], int | None]:
 
 
 def _bound(widget: Callable[..., Any], parameter: Parameter, variant: str) -> Any:
-    """The address is the truth: the widget is set from it, and writes to it when changed."""
-    key = f"url-{parameter.name}-{hash(variant) & 0xFFFFFF:x}"
+    """The address is the truth: the widget starts from it, and writes to it when changed."""
     value = _read(parameter)
-    # The browser hears of a value only in the run that sets it, and a run can be cut short.
-    unsent = st.session_state.setdefault("unsent_widgets", set())
-    if key in unsent or st.session_state.get(key) != value:
-        st.session_state[key] = value
-        unsent.add(key)
-    widget(key=key, on_change=lambda: change(parameter.name, parameter.show(st.session_state[key])))
+    key = key_showing(f"url-{parameter.name}-{hash(variant) & 0xFFFFFF:x}", value)
+    widget(value, key=key, on_change=lambda: change(parameter.name, parameter.show(st.session_state[key])))
     return value
 
 

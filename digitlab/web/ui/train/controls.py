@@ -14,6 +14,7 @@ from digitlab.models.names import MAX_NAME
 from digitlab.training.jobs.job import Job, Uploads
 from digitlab.web.server.services import services
 from digitlab.web.ui import look
+from digitlab.web.ui.widget_keys import key_showing
 
 Id = TypeVar("Id", bound=Hashable)
 LONGEST_FILE_NAME = 200  # in bytes
@@ -26,17 +27,15 @@ def held_choice(label: str, name: str, options: Mapping[Id, str], help_text: str
     chosen_label = options.get(chosen, chosen_label)
     st.session_state[f"held-{name}"] = chosen, chosen_label
     shown = {**options, chosen: chosen_label if chosen in options else f"{chosen_label} (deleted)"}
-    key = (
-        f"{name}-{hash(str(shown))}"  # Streamlit knows options by their labels, so new ones need a new widget
-    )
-    if st.session_state.get(key) != chosen:
-        st.session_state[key] = chosen
+    # Streamlit knows options by their labels, so new ones need a new widget.
+    key = key_showing(f"{name}-{hash(str(shown))}", chosen)
 
     def hold() -> None:
         picked = st.session_state[key]
         st.session_state[f"held-{name}"] = picked, options.get(picked, chosen_label)
 
-    st.selectbox(label, list(shown), format_func=shown.__getitem__, key=key, help=help_text, on_change=hold)
+    place = list(shown).index(chosen)
+    st.selectbox(label, list(shown), place, shown.__getitem__, key=key, help=help_text, on_change=hold)
     return chosen
 
 

@@ -6,6 +6,7 @@ from digitlab.training.algorithms import ALGORITHMS, LIBRARY_NAMES
 from digitlab.training.presets import RECIPES
 from digitlab.training.recipe import SETTINGS
 from digitlab.web.ui import url
+from digitlab.web.ui.widget_keys import key_showing
 
 PARAMETER, LAST = "recipe", "last-recipe"
 KIND_WIDTH = 290
@@ -14,16 +15,16 @@ KIND_WIDTH = 290
 def choose_recipe() -> str:
     """The address names only the recipe, and the kind of model follows from that."""
     wanted = st.query_params.get(PARAMETER), st.session_state.get(LAST), *RECIPES
-    current = next(key for key in wanted if key in RECIPES)
+    current = next(each for each in wanted if each in RECIPES)
     kinds = _recipes_by_kind()
+    kind = RECIPES[current].recipe.algorithm.label
+    key = key_showing("recipe-kind", kind)
 
     def open_first_recipe() -> None:
-        url.change(PARAMETER, next(iter(kinds[st.session_state["recipe-kind"]])))
+        url.change(PARAMETER, next(iter(kinds[st.session_state[key]])))
 
-    kind = st.session_state["recipe-kind"] = RECIPES[current].recipe.algorithm.label
-    st.selectbox(
-        SETTINGS["kind"].label, kinds, key="recipe-kind", on_change=open_first_recipe, width=KIND_WIDTH
-    )
+    label, place = SETTINGS["kind"].label, list(kinds).index(kind)
+    st.selectbox(label, kinds, place, key=key, on_change=open_first_recipe, width=KIND_WIDTH)
     chosen = st.session_state[LAST] = url.choice("Start from", PARAMETER, kinds[kind], current)
     return chosen
 
