@@ -4,7 +4,7 @@ import streamlit as st
 
 from digitlab.web.server import startup
 from digitlab.web.server.services import services
-from digitlab.web.ui import look
+from digitlab.web.ui import look, url
 
 # In the order of the story: try it, see how it works, see how it learns, judge it. page.css marks the groups.
 PAGES = ("Draw", "Inside", "Weights", "Data", "Train", "Curves", "Compare", "Confusion", "Class")
@@ -12,6 +12,7 @@ PAGES = ("Draw", "Inside", "Weights", "Data", "Train", "Curves", "Compare", "Con
 
 def main() -> None:
     pages = [st.Page(f"pages/{title.lower()}.py", title=title, default=title == PAGES[0]) for title in PAGES]
+    url.arrive()
     with services().priority.turn():
         look.show_page(st.navigation(pages, position="top"))
 

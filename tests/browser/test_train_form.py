@@ -1,3 +1,5 @@
+import time
+
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
@@ -36,35 +38,38 @@ def test_the_kind_comes_first_and_an_experiment_fills_the_form(page, own_server)
         expect(command).to_have_text("digitlab train overfit --dropout 0.5")
 
 
-def test_a_refresh_that_crosses_the_servers_reply_does_not_change_the_form(page, own_server):
-    """The queue's refresh carries every widget's value, as the browser last knew it."""
-    sent, held, is_holding = [], [], False
+def test_a_late_refresh_with_the_old_address_and_values_does_not_change_the_form(page, own_server):
+    late = []
 
     def relay(socket):
         server = socket.connect_to_server()
-        socket.on_message(lambda message: (sent.append(message), server.send(message)))
-        server.on_message(
-            lambda message: held.append((socket, message)) if is_holding else socket.send(message)
-        )
 
-    def wait_for_refresh():
-        sent.clear()
-        while not any(BackMsg.FromString(message).rerun_script.is_auto_rerun for message in sent):
-            page.wait_for_timeout(50)
+        def hold_refreshes(message):
+            if BackMsg.FromString(message).rerun_script.is_auto_rerun:
+                late.append(lambda: server.send(message))
+            else:
+                server.send(message)
+
+        socket.on_message(hold_refreshes)
 
     page.route_web_socket("**/_stcore/stream", relay)
     sign_in(page, own_server)
     visit(page, f"{own_server.url}/train?recipe=tree")
-    wait_for_refresh()  # so that the next comes well after the click
-    is_holding = True
+    wait_until(page, lambda: late)
     page.get_by_role("button", name="Overfit 200 pictures").first.click()
-    wait_for_refresh()
-    is_holding = False
-    for socket, message in held:
-        socket.send(message)
+    wait_until(page, lambda: list(own_server.home.glob("models/overfit*")))
+    page.wait_for_timeout(500)  # a refresh that finds the queue idle also reruns the whole page
+    late[0]()
+    expect(page.get_by_text("It is on the board now")).to_be_visible()
 
     command, dropout = page.locator("code").first, page.get_by_label("Dropout", exact=True)
-    expect(command).to_have_text("digitlab train overfit")
     dropout.fill("0.5")
     dropout.press("Tab")
     expect(command).to_have_text("digitlab train overfit --dropout 0.5")
+
+
+def wait_until(page, is_true):
+    deadline = time.monotonic() + 60
+    while not is_true():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(50)

@@ -17,9 +17,9 @@ from digitlab.data.views import BUILT_IN, collection_names, collections_problem
 from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Model
+from digitlab.web.ui.binding import bind
 from digitlab.web.ui.component import module_component
 from digitlab.web.ui.look import plain
-from digitlab.web.ui.widget_keys import key_showing
 
 Value = TypeVar("Value")
 Within = tuple[str, ...] | None
@@ -174,7 +174,20 @@ def change(name: str, text: str) -> None:
     """Set a parameter and forget the places within it, as one step of the browser's history."""
     places: dict[str, tuple[str, ...]] = st.session_state.get("url-places", {})
     kept = {key: value for key, value in st.query_params.items() if name not in places.get(key, ())}
+    st.session_state["url-left"] = st.query_params.to_dict()
     st.query_params.from_dict(kept | {name: text})
+
+
+def arrive() -> None:
+    """At the start of a whole run. One at the address that `change` left has really gone back there."""
+    if st.query_params.to_dict() == st.session_state.get("url-left"):
+        del st.session_state["url-left"]
+
+
+def rerun_page() -> None:
+    """For a timed fragment. A refresh that crossed a `change` has the old address, and waits for the next."""
+    if st.query_params.to_dict() != st.session_state.get("url-left"):
+        st.rerun()
 
 
 def _one(
@@ -209,8 +222,8 @@ def _whole(low: int, high: int) -> Callable[[str], int | None]:
 def _bound(widget: Callable[..., Any], parameter: Parameter, variant: str) -> Any:
     """The address is the truth: the widget starts from it, and writes to it when changed."""
     value = _read(parameter)
-    key = key_showing(f"url-{parameter.name}-{hash(variant) & 0xFFFFFF:x}", value)
-    widget(value, key=key, on_change=lambda: change(parameter.name, parameter.show(st.session_state[key])))
+    name = f"url-{parameter.name}-{hash(variant) & 0xFFFFFF:x}"
+    widget(value, **bind(name, value, lambda picked: change(parameter.name, parameter.show(picked))))
     return value
 
 

@@ -14,7 +14,7 @@ from digitlab.models.names import MAX_NAME
 from digitlab.training.jobs.job import Job, Uploads
 from digitlab.web.server.services import services
 from digitlab.web.ui import look
-from digitlab.web.ui.widget_keys import key_showing
+from digitlab.web.ui.binding import bind
 
 Id = TypeVar("Id", bound=Hashable)
 LONGEST_FILE_NAME = 200  # in bytes
@@ -27,15 +27,13 @@ def held_choice(label: str, name: str, options: Mapping[Id, str], help_text: str
     chosen_label = options.get(chosen, chosen_label)
     st.session_state[f"held-{name}"] = chosen, chosen_label
     shown = {**options, chosen: chosen_label if chosen in options else f"{chosen_label} (deleted)"}
-    # Streamlit knows options by their labels, so new ones need a new widget.
-    key = key_showing(f"{name}-{hash(str(shown))}", chosen)
 
-    def hold() -> None:
-        picked = st.session_state[key]
+    def hold(picked: Id) -> None:
         st.session_state[f"held-{name}"] = picked, options.get(picked, chosen_label)
 
-    place = list(shown).index(chosen)
-    st.selectbox(label, list(shown), place, shown.__getitem__, key=key, help=help_text, on_change=hold)
+    # Streamlit knows options by their labels, so new ones need a new widget.
+    binding = bind(f"{name}-{hash(str(shown))}", chosen, hold)
+    st.selectbox(label, list(shown), list(shown).index(chosen), shown.__getitem__, help=help_text, **binding)
     return chosen
 
 

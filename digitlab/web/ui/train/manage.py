@@ -14,9 +14,9 @@ from digitlab.models.names import MAX_NAME
 from digitlab.places import SHIPPED_MODELS
 from digitlab.training.jobs.job import ModelKey
 from digitlab.web.ui import look, url
+from digitlab.web.ui.binding import bind
 from digitlab.web.ui.code import model_code_button
 from digitlab.web.ui.train import controls
-from digitlab.web.ui.widget_keys import key_showing
 
 PICKED, OWN, SHIPPED, GROUP = "picked", "own", "shipped", "group:"
 MOST_NAMED = 8
@@ -60,8 +60,8 @@ def _one(model: Model, hidden: list[str]) -> None:
     key = "-".join(ModelKey.of(model))
     look.say(model.card.about)
     is_shown = model.id not in hidden
-    switch = key_showing(f"shown-{key}", is_shown)
-    st.toggle("Show it on the board", is_shown, switch, on_change=_set_hidden, args=([model], is_shown))
+    binding = bind(f"shown-{key}", is_shown, lambda show: _set_hidden([model], not show))
+    st.toggle("Show it on the board", is_shown, **binding)
     with st.form(f"rename-{key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", model.name, MAX_NAME, width=230)
         renamed = st.form_submit_button("Rename")

@@ -16,7 +16,7 @@ from digitlab.models.network import LINEAR
 from digitlab.training.jobs.job import Job, TrainingJob
 from digitlab.training.jobs.outcome import Outcome, outcome
 from digitlab.web.server.services import services
-from digitlab.web.ui import look, templates
+from digitlab.web.ui import look, templates, url
 from digitlab.web.ui.charts.curves import curves
 
 BUSY_REFRESH, IDLE_REFRESH = 0.4, 3
@@ -33,7 +33,7 @@ def jobs(may_stop: bool) -> None:
 def _jobs(may_stop: bool, was_busy: bool) -> None:
     queue = services().jobs
     if queue.is_busy != was_busy:  # the pace changes, and the lists of models with it
-        st.rerun()
+        url.rerun_page()
     everything = queue.jobs
     if not everything:
         _an_earlier_run()

@@ -6,7 +6,7 @@ from digitlab.training.algorithms import ALGORITHMS, LIBRARY_NAMES
 from digitlab.training.presets import RECIPES
 from digitlab.training.recipe import SETTINGS
 from digitlab.web.ui import url
-from digitlab.web.ui.widget_keys import key_showing
+from digitlab.web.ui.binding import bind
 
 PARAMETER, LAST = "recipe", "last-recipe"
 KIND_WIDTH = 290
@@ -18,13 +18,12 @@ def choose_recipe() -> str:
     current = next(each for each in wanted if each in RECIPES)
     kinds = _recipes_by_kind()
     kind = RECIPES[current].recipe.algorithm.label
-    key = key_showing("recipe-kind", kind)
 
-    def open_first_recipe() -> None:
-        url.change(PARAMETER, next(iter(kinds[st.session_state[key]])))
+    def open_first_recipe(picked: str) -> None:
+        url.change(PARAMETER, next(iter(kinds[picked])))
 
-    label, place = SETTINGS["kind"].label, list(kinds).index(kind)
-    st.selectbox(label, kinds, place, key=key, on_change=open_first_recipe, width=KIND_WIDTH)
+    binding = bind("recipe-kind", kind, open_first_recipe)
+    st.selectbox(SETTINGS["kind"].label, kinds, list(kinds).index(kind), width=KIND_WIDTH, **binding)
     chosen = st.session_state[LAST] = url.choice("Start from", PARAMETER, kinds[kind], current)
     return chosen
 

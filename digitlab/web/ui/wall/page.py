@@ -53,7 +53,8 @@ def _refreshed(outline: list[Collection], shown: int, presenter: bool, reviewing
     with services().priority.turn(), look.errors_shown():
         known = collections.collections()
         if _outline(known) != outline:  # another tab has changed them
-            st.rerun()
+            url.rerun_page()
+            return
         collection = next(each for each in known if each.id == shown)
         _status(collection, collection is known[0], presenter)
         if stage.is_on():
