@@ -53,6 +53,8 @@ def test_evaluate_counts_numbers_for_the_text_only(cli, tmp_path):
     (report,) = cli("evaluate", file, "--json")
     assert (report["text"]["correct"], report["text"]["total"], report["unlabelled"]) == (2, 3, 1)
     assert report["models"]["cnn"] == {"accuracy": 0.5, "correct": 1, "total": 2}
+    other = drawings_file(tmp_path / "writer-idx12.jsonl", (3, DIGITS[3]))
+    assert cli("evaluate", file, other, "--json")[0]["count"] == 4
 
 
 def test_evaluate_on_mnist_gives_the_published_accuracy(cli):

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from digitlab.cli.output import counted, json_flag, printable, write_columns, write_json, write_note
+from digitlab.data.readers import idx
 from digitlab.data.readers.files import read_source
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
@@ -89,8 +90,7 @@ def evaluate(data: tuple[str, ...], ids: tuple[str, ...], as_json: bool) -> None
     right: Counter[str] = Counter()
     labelled = unlabelled = singles = texts_right = 0
     errors = []
-    # An IDX labels file is read along with its images, so naming both is fine.
-    sources = [source for source in data if len(data) == 1 or "idx1" not in Path(source).name]
+    sources = _without_idx_labels(data)
     for result in counted(
         read_stream((item for source in sources for item in read_source(source, note=write_note)), model_set)
     ):
@@ -132,5 +132,11 @@ def evaluate(data: tuple[str, ...], ids: tuple[str, ...], as_json: bool) -> None
         ]
         write_columns([["Model", "Accuracy", "Wrong"], *rows], left=1)
         if unlabelled:
-            click.echo(f"{unlabelled:,} had no label and were left out.")
+            click.echo(f"Left out {unlabelled:,} with no label.")
     sys.exit(int(bool(errors)))
+
+
+def _without_idx_labels(sources: tuple[str, ...]) -> list[str]:
+    """An IDX labels file is read along with its images, so naming both is fine."""
+    has_images = any(map(idx.IMAGES_NAME.search, sources))
+    return [source for source in sources if not (has_images and idx.LABELS_NAME.search(source))]
