@@ -1,6 +1,8 @@
 import gzip
 import json
+import os
 import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -105,6 +107,22 @@ def test_units_are_decided_for_the_file_and_a_bad_row_stays_alone(tmp_path):
     assert (first.grid.max(), last.grid.max()) == (1, 200)
     assert "t.csv: line 2" in str(word)
     assert "line 3: expected 784 columns, found 9" in str(short)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="pipes have no names here")
+def test_a_pipe_loses_no_row():
+    data = shipped(8, "test")[:40]
+    output, feed = os.pipe()
+    with os.fdopen(feed, "w") as file:
+        np.savetxt(file, np.column_stack((data.labels, data.images.reshape(40, -1))), "%d", ",")
+    with os.fdopen(output):
+        assert load_dataset(f"/dev/fd/{output}", 8).checksum() == data.checksum()
+
+
+def test_an_empty_name_is_not_the_current_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    inked(DIGITS[3]).save("three.png")
+    assert [str(item) for item in read_source("")] == ["a file's name is empty"]
 
 
 def test_named_columns_may_come_in_any_order_and_with_others_beside(tmp_path):

@@ -1,6 +1,8 @@
 """Any file or folder of digits, as a stream of samples."""
 
 import re
+import shutil
+import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -35,6 +37,8 @@ def read_source(
     """What cannot be read comes out as an error in its place, so that the rest still is."""
     if str(source).startswith(COLLECTION):
         return _read_collection(str(source).removeprefix(COLLECTION))
+    if source == "":  # such as a shell's unset variable, which Path would take for this whole folder
+        return iter([InputError("a file's name is empty")])
     path = Path(source).expanduser()
     return _read(Source(path, path.name or str(path), note, for_training))
 
@@ -95,6 +99,8 @@ def _read(source: Source) -> Iterator[Item]:
 def _reader_for(path: Path) -> Reader:
     if path.is_dir():
         return _read_folder
+    if path.is_fifo():
+        return _read_pipe
     with open_unzipped(path) as file:
         start = file.read(SNIFFED_BYTES).removeprefix(BYTE_ORDER_MARK)
         if not start.strip() and not file.read(1):
@@ -119,6 +125,15 @@ def _read_zip(archive: Source) -> Iterator[Item]:
     """A browser uploads a folder best as a zip."""
     with unzipped(archive) as folder:
         yield from _read_folder(archive._replace(path=folder))
+
+
+def _read_pipe(pipe: Source) -> Iterator[Item]:
+    """A pipe can be read only once, so the bytes that tell its kind would be lost to its reader."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, pipe.path.name)
+        with pipe.path.open("rb") as stream, copy.open("wb") as file:
+            shutil.copyfileobj(stream, file)
+        yield from _read(pipe._replace(path=copy))
 
 
 def _is_data_file(path: Path) -> bool:
