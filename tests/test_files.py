@@ -45,6 +45,9 @@ def test_idx_under_either_spelling(tmp_path, mark, zipped):
         name = f"t10k-{kind.replace('-', mark)}-ubyte{'.gz' * zipped}"
         (tmp_path / name).write_bytes(content if zipped else gzip.decompress(content))
     assert load_dataset(str(next(tmp_path.glob("*images*"))), 28).checksum() == shipped(28, "test").checksum()
+    next(tmp_path.glob("*labels*")).unlink()
+    with pytest.raises(InputError, match="needs the labels-idx1-ubyte file"):
+        load_dataset(str(tmp_path), 28)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +108,7 @@ def test_units_are_decided_for_the_file_and_a_bad_row_stays_alone(tmp_path):
     )
     first, word, short, last = read_source(tmp_path / "t.csv")
     assert (first.grid.max(), last.grid.max()) == (1, 200)
-    assert "t.csv: line 2" in str(word)
+    assert "t.csv: line 2: “x” is not a number" in str(word)
     assert "line 3: expected 784 columns, found 9" in str(short)
 
 

@@ -88,6 +88,8 @@ def test_each_form_that_we_cannot_take_is_named_with_its_remedy(cli, tmp_path):
     for line, (_, remedy) in zip(lines, REMEDIES.values(), strict=True):
         assert remedy in line["error"]
     assert "cannot share a name" in cli("import", tmp_path / "in", "--name", "One", status=1)
+    (tmp_path / "none.zip").write_bytes(zipped({}))
+    assert "no files in none.zip" in cli("import", tmp_path / "none.zip", status=1)
 
 
 def test_a_zip_cannot_write_outside_its_folder(tmp_path):

@@ -60,7 +60,7 @@ class Batch:
         if len(self.entries) > limits.MAX_FILES or len(entries) > 2 * limits.MAX_FILES:
             raise TooLargeError(f"there are more files than the limit of {limits.MAX_FILES}")
         if not self.entries:
-            raise InputError("there are no files in it")
+            raise InputError(f"there are no files in {', '.join(map(_name_of, paths))}")
         self._title = Path(_name_of(paths[0])).stem if len(paths) == 1 else None
 
     def __enter__(self) -> Self:

@@ -82,7 +82,7 @@ def _zip_format(members: list[str]) -> Format | Literal["torch"] | None:
         return "keras"
     if {"data.pkl", "version"} <= names or "archive_format" in names:
         return "torch"
-    return "npz" if all(member.endswith(".npy") for member in members) else None
+    return "npz" if members and all(member.endswith(".npy") for member in members) else None
 
 
 def _identify_other(start: bytes, ending: str) -> Format:

@@ -33,6 +33,8 @@ def read_idx_images(source: Source) -> Iterator[Sample]:
     if images.ndim == 1:
         raise InputError("this holds labels; give the images file that goes with it")
     beside = labels_beside(source.path)
+    if beside is None and source.for_training:
+        raise InputError("training needs the labels-idx1-ubyte file that goes with it, beside it")
     if beside is None:
         return array_samples(source, images, None)
     try:

@@ -20,6 +20,7 @@ MAX_LINE = 100_000
 MOST_TITLE_ROWS = 30
 ROWS_AT_ONCE = 2000
 FEWEST_CELLS = min(SIDES) - 1  # a header one short is still a header, and gets the better message
+UNCONVERTED = re.compile(r"could not convert string '([^'\s][^']{0,29})'")  # as NumPy reports a cell
 
 Line = tuple[int, str]  # its number in the file, and its text
 
@@ -118,8 +119,9 @@ def _numbers(texts: list[str], dialect: Dialect) -> Array:
             rows = (_cells(text, separator) for text in texts)
             texts = [",".join(cell.replace(",", ".") for cell in cells) for cells in rows]
         block = np.loadtxt(texts, np.float32, None, delimiter, usecols=picks, quotechar='"', ndmin=2)
-    except ValueError:
-        raise bad_cell from None
+    except ValueError as error:
+        word = UNCONVERTED.search(str(error))
+        raise InputError(f"“{word[1]}” is not a number") if word else bad_cell from None
     if len(block) != len(texts) or not np.isfinite(block).all():
         raise bad_cell
     if not picks and block.shape[1] != dialect.cells:
