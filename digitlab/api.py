@@ -131,6 +131,7 @@ def _sample(source: Any, note: Note) -> Sample:
 
     from PIL.Image import Image
 
+    from digitlab.ink.decoding import Picture
     from digitlab.ink.pictures import read_picture
     from digitlab.ink.rgb import picture_from_array
 
@@ -142,6 +143,8 @@ def _sample(source: Any, note: Note) -> Sample:
         source = picture_from_array(source)
     if not isinstance(source, bytes | Image):
         raise InputError(f"expected strokes, a picture, a path or an array, got {type(source).__name__}")
+    for sentence in Picture(source).notes:
+        note(sentence)
     return Sample(read_picture(source).strokes, traced=True)
 
 

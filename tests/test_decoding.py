@@ -23,6 +23,22 @@ def test_every_page_of_a_tiff(tmp_path):
         digitlab.read((tmp_path / "scan.tif").read_bytes())
 
 
+def animation(kind):
+    return saved(inked(DIGITS[3]), kind, save_all=True, append_images=[inked(DIGITS[1])])
+
+
+@pytest.mark.parametrize("kind", ["GIF", "WEBP", "PNG"])
+def test_reading_only_an_animations_first_frame_is_noted(tmp_path, kind):
+    (tmp_path / "moving").write_bytes(animation(kind))
+    for source in (tmp_path / "moving", animation(kind), Image.open(io.BytesIO(animation(kind)))):
+        reading = digitlab.read(source, "cnn")
+        assert reading["text"] == "3"
+        assert "only the first" in reading["notes"][0]
+    edited = Image.open(io.BytesIO(animation(kind)))
+    edited.paste(edited.getpixel((0, 0)), (0, 0, *edited.size))
+    assert digitlab.read(edited, "cnn")["reason"] == "blank"
+
+
 def test_odd_exif_still_turns_the_picture():
     orientation = struct.pack("<HHIHH", 0x0112, 3, 1, 6, 0)
     resolution_as_text = struct.pack("<HHI4s", 0x011A, 2, 3, b"72")

@@ -11,6 +11,7 @@ import digitlab
 from digitlab.web.server import access
 from digitlab.web.ui.wall.invitation import join_link
 from tests.drawings import DIGITS
+from tests.test_decoding import animation
 from tests.test_pictures import inked, saved
 
 POSTS = ["predict", "drawings", "take-back"]
@@ -37,9 +38,12 @@ def test_http_the_socket_and_python_give_the_same_reading(server):
 
 
 def test_a_pictures_bytes(server):
-    assert (
-        httpx.post(f"{server.url}/api/predict", content=saved(inked(DIGITS[9]), "JPEG")).json()["text"] == "9"
+    still, moving = (
+        httpx.post(f"{server.url}/api/predict", content=picture).json()
+        for picture in (saved(inked(DIGITS[9]), "JPEG"), animation("GIF"))
     )
+    assert (still["text"], moving["text"], "notes" in still) == ("9", "3", False)
+    assert "only the first" in moving["notes"][0]
 
 
 @pytest.mark.parametrize("route", [*POSTS, "ink"])

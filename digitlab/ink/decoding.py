@@ -17,6 +17,7 @@ from digitlab.ink.rgb import rgb_pixels
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
 JPEGS = ("JPEG", "MPO")  # the second is a JPEG to which a phone has added a depth map or the like
 TOO_MANY_PIXELS = f"a picture may have at most {MAX_PIXELS // 10**6} megapixels"
+FIRST_FRAME_ONLY = "it has several frames, and only the first was read"
 STREAMED_FROM_PIXELS = 8_000_000
 THUMBNAIL_FLAG = 1  # in a TIFF page's NewSubfileType
 DAMAGE = (OSError, ValueError, EOFError, SyntaxError, RuntimeError, TypeError, LookupError, struct.error)
@@ -61,12 +62,17 @@ class Picture:
                 self.image.seek(page)
 
     @property
-    def has_more_frames(self) -> bool:
-        """Whether it is an animation or a burst, of which only the first frame is read."""
-        if self._content is None or self.image.format in ("TIFF", *JPEGS):
-            return False
+    def notes(self) -> list[str]:
+        """What is left out: all but the first frame of an animation or a burst."""
+        image, is_file = self.image, self._content is not None
+        if image.format in JPEGS or (is_file and image.format == "TIFF"):
+            return []
+        if not is_file and image.tell():
+            return []  # the caller chose this frame
+        if image.format == "GIF" and not getattr(image, "tile", None):
+            return []  # it is decoded, and counting its frames would undo the caller's changes to it
         with _damage_reported():
-            return bool(getattr(self.image, "is_animated", False))
+            return [FIRST_FRAME_ONLY] if getattr(image, "is_animated", False) else []
 
     def pixels(self, side: int) -> Array:
         """Upright, opaque RGB. A large picture is shrunk until its longer side is `side` to twice that."""

@@ -17,8 +17,8 @@ def read_pictures(source: Source) -> Iterator[Item]:
 
     with source.path.open("rb") as file:
         picture = Picture(file.read(min(source.path.stat().st_size, MAX_PICTURE_BYTES + 1)))
-    if picture.has_more_frames:
-        source.say("it has several frames, and only the first was read")
+    for note in picture.notes:
+        source.say(note)
     pages = picture.pages()
     for number, page in enumerate(pages, 1):
         name = f"{source.name}:{number}" if len(pages) > 1 else source.name

@@ -29,8 +29,8 @@ async def predict(request: Request) -> Any:
     body = await read_body(request, MAX_DRAWING_BYTES if says_json else MAX_PICTURE_BYTES)
     if says_json or body[:100].lstrip().startswith((b"{", b"[")):
         return await services().reader.read(sample_from(parse_drawing(body)), for_board)
-    sample, _ = await _decode(request, body, with_preview=False)
-    return await services().reader.read(sample, for_board)
+    sample, extras = await _decode(request, body, with_preview=False)
+    return await services().reader.read(sample, for_board) | extras
 
 
 @json_route
@@ -69,14 +69,18 @@ async def example(request: Request) -> Any:
 
 
 async def _decode(request: Request, body: bytes, with_preview: bool) -> tuple[Sample, dict[str, Any]]:
+    """The picture's strokes, and its preview or else the notes for its reading."""
+    from digitlab.ink.decoding import Picture
     from digitlab.ink.pictures import read_picture
     from digitlab.web.markup.pictures import found_ink
 
     def work() -> tuple[Sample, dict[str, Any]]:
         found = read_picture(body)
-        return Sample(found.strokes, traced=True), found_ink(
-            found.pixels, found.ink, found.strokes, found.scale
-        ) if with_preview else {}
+        sample = Sample(found.strokes, traced=True)
+        if with_preview:
+            return sample, found_ink(found.pixels, found.ink, found.strokes, found.scale)
+        notes = Picture(body).notes
+        return sample, {"notes": notes} if notes else {}
 
     check_rate(request, "picture")
     if services().picture_slots.locked():
