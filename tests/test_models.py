@@ -46,6 +46,15 @@ def test_a_shipped_model_is_its_recipe_and_its_figures_are_its_own(model_id):
     assert not np.allclose(stages[0].outputs(test.images[:50]), stored[:50])
 
 
+def test_predict_takes_kerass_shape_and_objects_to_pixels_in_other_units():
+    model, test = digitlab.load_model("softmax"), shipped(28, "test")[:5]
+    assert np.array_equal(model.predict(test.images[..., None]), test.labels)
+    with pytest.warns(UserWarning, match="full ink is 255"):
+        model.predict(test.images / 255)
+    with pytest.raises(digitlab.InputError, match="missing"):
+        model.predict(test.images * np.nan)
+
+
 def test_artifacts_stay_small():
     assert sum(path.stat().st_size for path in ARTIFACTS.rglob("*")) < 50e6
 

@@ -1,5 +1,6 @@
 """A trained model: its estimator, and the card that says what it is."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -91,7 +92,8 @@ class Model:
         """Pixels as the estimator sees them: (n, side, side)."""
         images = np.asarray(images)
         side = self.side
-        if not images.size or (images.shape[-2:] != (side, side) and images.shape[-1:] != (side * side,)):
+        shapes = (side, side), (side * side,), (side, side, 1)
+        if not images.size or not any(images.shape[-len(shape) :] == shape for shape in shapes):
             raise InputError(f"{self.id}: expected pictures of {side}×{side}, got shape {images.shape}")
         return self.card.scaling(images.reshape(-1, side, side))
 
@@ -109,10 +111,23 @@ class Model:
 
     def scores(self, images: Images) -> Array:
         """Ten numbers for each picture. The largest is the model's digit."""
+        images = np.asarray(images)
+        if images.dtype.kind in "fb" and images.size:
+            _check_units(images, FULL_INK[self.side])
         return scores_from(self.outputs(images))
 
     def predict(self, images: Images) -> Array:
         return self.scores(images).argmax(axis=1)
+
+
+def _check_units(images: Images, full_ink: int) -> None:
+    """Either mistake would give a digit all the same. Faint pictures do exist, so they only get a warning."""
+    if not np.isfinite(images).all():
+        raise InputError("some pixels are missing or infinite")
+    if 0 < images.max() <= 1:
+        warnings.warn(
+            f"these pixels are 0-1, and full ink is {full_ink}; multiply them by that", stacklevel=3
+        )
 
 
 def scores_from(outputs: Array) -> Array:
