@@ -28,14 +28,15 @@ from digitlab.places import user_models
 from digitlab.reading.readings import Reading, choose_models, read_samples
 
 
-def read(source: Any, models: str | Iterable[str] = ()) -> Reading:
+def read(source: Any, models: str | Model | Iterable[str | Model] = ()) -> Reading:
     """Read strokes, a drawing, a picture (Pillow's, or its bytes), a path or an array.
 
     If anything had to be decided about the input, such as which value is paper, `notes` says what.
     """
     notes: list[str] = []
     sample = _sample(source, notes.append)
-    reading = read_samples([sample], choose_models([models] if isinstance(models, str) else models))[0]
+    ids = map(_id_of, [models] if isinstance(models, str | Model) else models)
+    reading = read_samples([sample], choose_models(ids))[0]
     return reading | {"notes": notes} if notes else reading
 
 
@@ -48,10 +49,16 @@ def load_data(
     """
     sides = {name: each for each, name in SHIPPED_NAMES.items()}
     if shipped_side := sides.get(str(source).lower().replace("×", "x")):
+        if side not in (28, shipped_side):  # the first is the default, so it asks for nothing
+            raise InputError(
+                f'side: "{source}" is {shipped_side}×{shipped_side}; only your own data has a choice'
+            )
         train, test = shipped(shipped_side, "train"), shipped(shipped_side, "test")
     elif side not in FULL_INK:
         raise InputError(f"side: expected 28 or 8, got {side!r}")
-    elif not str(source).startswith(COLLECTION) and not Path(source).expanduser().exists():
+    elif not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed: expected a whole number from 0, got {seed!r}")
+    elif not str(source).startswith(COLLECTION) and not Path(str(source)).expanduser().exists():
         raise InputError(f'expected "mnist", "8x8", collection:NAME or a file, got {str(source)!r}')
     else:
         train, test = hold_out(load_dataset(str(source), side, note=warnings.warn), seed)
@@ -86,12 +93,12 @@ def import_model(
     return import_object(source, Destination(user_models() / model_id, name, group), options)
 
 
-def adversarial_example(picture: Any, model_id: str, target: int, epsilon: float) -> Array:
+def adversarial_example(picture: Any, model_id: str | Model, target: int, epsilon: float) -> Array:
     """The picture, changed a little in the way that most leads the model to read it as `target`.
 
     Both pictures are in the data set's units. No pixel changes by more than `epsilon`, a share of full ink.
     """
-    model = load_model(model_id)
+    model = load_model(_id_of(model_id))
     if not adversarial.has_gradients(model):
         raise InputError(f"“{model.name}” has no gradients to follow; choose a network or a linear model")
     if not isinstance(target, Integral) or target not in range(10):
@@ -101,6 +108,10 @@ def adversarial_example(picture: Any, model_id: str, target: int, epsilon: float
     pixels = _native_picture(picture, model.side)
     images = pixels.reshape(1, model.side, model.side)
     return adversarial.towards(model, images, np.array([target]), epsilon).reshape(pixels.shape)
+
+
+def _id_of(model: str | Model) -> str:
+    return model.id if isinstance(model, Model) else model
 
 
 def _native_picture(picture: Any, side: int) -> Array:
@@ -125,7 +136,7 @@ def _sample(source: Any, note: Note) -> Sample:
     if isinstance(source, list | tuple):
         return Sample(check_strokes(source))
     if isinstance(source, str | os.PathLike):
-        return _only_sample(Path(source), note)
+        return _only_sample(os.fspath(source), note)
     if isinstance(source, np.ndarray) and _is_data_set_row(source):
         return Sample(grid=next(native_grids([source[None]], note)))
 
@@ -159,10 +170,13 @@ def _is_data_set_row(array: Array) -> bool:
     return array.ndim == 1 or not np.median(edges) > float(array.max()) / 2
 
 
-def _only_sample(path: Path, note: Note) -> Sample:
+def _only_sample(path: str, note: Note) -> Sample:
     items = list(islice(read_source(path, note=note), 2))
+    if not items:
+        raise InputError(f"{path} holds nothing to read")
     if isinstance(items[0], InputError):
         raise items[0]
     if len(items) > 1:
-        raise InputError(f"{path.name} holds more than one digit or drawing; use `digitlab predict` for it")
+        name = Path(path).name or path
+        raise InputError(f"{name} holds more than one digit or drawing; use `digitlab predict` for it")
     return items[0]

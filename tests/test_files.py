@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import load_digits
 
-from digitlab import InputError
+from digitlab import InputError, read
 from digitlab.data.readers.files import load_dataset, read_source
 from digitlab.data.readers.idx import read_idx
 from digitlab.data.shipped import FOLDER, common_test_set, shipped
@@ -126,6 +126,8 @@ def test_an_empty_name_is_not_the_current_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     inked(DIGITS[3]).save("three.png")
     assert [str(item) for item in read_source("")] == ["a file's name is empty"]
+    with pytest.raises(InputError, match="empty"):
+        read("")
 
 
 def test_named_columns_may_come_in_any_order_and_with_others_beside(tmp_path):

@@ -55,6 +55,12 @@ def test_predict_takes_kerass_shape_and_objects_to_pixels_in_other_units():
         model.predict(test.images * np.nan)
 
 
+def test_a_model_stands_for_its_id():
+    model, seven = digitlab.load_model("softmax"), shipped(28, "test").images[0]
+    assert digitlab.read(seven, model) == digitlab.read(seven, [model]) == digitlab.read(seven, "softmax")
+    assert model.predict(digitlab.adversarial_example(seven, model, 3, 0.3)) == 3
+
+
 def test_artifacts_stay_small():
     assert sum(path.stat().st_size for path in ARTIFACTS.rglob("*")) < 50e6
 

@@ -80,3 +80,7 @@ def test_load_data_gives_arrays_as_keras_does():
     assert digitlab.load_data("MNIST")[1][1][0] == 7
     with pytest.raises(digitlab.InputError, match='"mnist", "8x8"'):
         digitlab.load_data("minst")
+    with pytest.raises(digitlab.InputError, match="is 28×28"):
+        digitlab.load_data("mnist", side=8)
+    with pytest.raises(digitlab.InputError, match="seed"):
+        digitlab.load_data(__file__, seed=-1)
