@@ -100,7 +100,7 @@ def test_weights_that_blow_up_are_not_kept():
     run = new_run(Settings(learning_rate=10, batch=1), hidden_layers=3, activation="relu")
     for layer in run.network.layers:
         layer.weights[...] *= 100
-    with pytest.raises(digitlab.InputError, match="blew up"):
+    with pytest.raises(digitlab.InputError, match=r"blew up.*undone"):
         run.play(50)
     assert run.steps == 0
     assert np.isfinite(run.model.outputs(SMALL_DIGIT.images)).all()

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import digitlab
 from benchmarks.harness import PHONE, sign_in
-from tests.browser.conftest import choose, draw_with_finger, visit
+from tests.browser.conftest import choose, draw_with_finger, follow, visit
 
 ROUND = np.linspace(0, 2 * np.pi, 14)
 
@@ -89,6 +89,12 @@ def test_play_change_reload_explain_and_download(page, server, tmp_path):
     button(page, "Reset").click()
     expect(learn).to_have_attribute("data-step", "0")
     expect(page.get_by_text("rate 0.3")).to_have_count(0)
+
+    follow(page, f"{server.url}/train")
+    expect(page.get_by_label("Learning rate")).to_have_value("0.3")
+    follow(page, f"{server.url}/train?activation=sigmoid")
+    expect(page.get_by_label("Learning rate")).to_have_value("0.05")
+    expect(learn).to_have_attribute("data-layers", "2")
 
 
 def test_the_presenter_saves_a_network_that_every_page_can_show(page, own_server):

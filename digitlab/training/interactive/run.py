@@ -123,7 +123,7 @@ class Run:
             return
         self.network = before
         raise InputError(
-            "the weights blew up, as each step overshot: lower the learning rate and press Reset"
+            "the weights blew up, so the last steps were undone: lower the learning rate and press Reset"
         )
 
     def _measured(self) -> Measurement:

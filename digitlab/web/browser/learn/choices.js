@@ -3,17 +3,21 @@
 import { linkParameter, setLinkParameters } from "../link.js";
 import { recall, store } from "../storage.js";
 
+// A link leaves out the defaults, so one that names any value stands for them all.
+export const isSetByLink = (root) =>
+  [...root.querySelectorAll("form select")].some(({ name }) => linkParameter(name) !== null);
+
 export class Choices {
   refused = []; // what the address asked for, and the form does not offer
 
-  constructor(form, onChange) {
+  constructor(form, isLinked, onChange) {
     this.selects = [...form.querySelectorAll("select")];
     for (const select of this.selects) {
       const offered = Array.from(select.options, (option) => option.value);
       const linked = linkParameter(select.name);
       if (linked !== null && !offered.includes(linked)) this.refused.push(`${select.name}=${linked}`);
-      const wanted = [linked, recall(`learn-${select.name}`)];
-      select.value = wanted.find((value) => offered.includes(value)) ?? select.value;
+      const wanted = isLinked ? linked : recall(`learn-${select.name}`);
+      if (offered.includes(wanted)) select.value = wanted;
     }
     form.onchange = () => {
       this.remember();

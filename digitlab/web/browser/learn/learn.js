@@ -7,7 +7,7 @@ import { Pad } from "../pad.js";
 import { recall, store } from "../storage.js";
 import { Arithmetic } from "./arithmetic.js";
 import { asPercent, Charts } from "./charts.js";
-import { Choices } from "./choices.js";
+import { Choices, isSetByLink } from "./choices.js";
 import { Connection } from "./connection.js";
 import { Keeping } from "./keeping.js";
 import { Walkthrough } from "./walkthrough.js";
@@ -28,8 +28,9 @@ class Learn {
     this.arithmetic = new Arithmetic(part(".dl-arithmetic"), this.picture, (weight) =>
       this.pad.attempt(() => this.connection.command("explain", { weight })),
     );
-    this.settings = new Choices(part('[name="settings"]'), () => this.connection.refresh());
-    this.design = new Choices(part('[name="design"]'), () => this.play(false));
+    const isLinked = isSetByLink(root);
+    this.settings = new Choices(part('[name="settings"]'), isLinked, () => this.connection.refresh());
+    this.design = new Choices(part('[name="design"]'), isLinked, () => this.play(false));
     this.connection = new Connection(this, signal);
     this.keeping = new Keeping(part(".dl-keep"), this.connection);
 
