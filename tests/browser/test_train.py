@@ -73,6 +73,8 @@ def test_a_double_click_trains_one_model_which_then_answers(open_train):
     manage.set_hidden(["our-b-idea-b"], True)
     expect(result).to_contain_text("It is hidden from the board.")
     manage.set_hidden(["our-b-idea-b"], False)
+    manage.rename("our-b-idea-b", "Better")
+    expect(alert(page, "Better: 96.86%")).to_be_visible()
 
     page.get_by_role("link", name="Draw").click()
     draw_with_mouse(page, DIGITS[3])

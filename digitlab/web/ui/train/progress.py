@@ -50,10 +50,10 @@ def _jobs(may_stop: bool, was_busy: bool) -> None:
             else:
                 _result(job)
     if current.history.points:
-        _learning(current.name, current.history, np.array(current.pictures, float))
+        _learning(_title(current), current.history, np.array(current.pictures, float))
     for job in reversed(everything[: -len(latest)]):
         st.caption(
-            look.plain(f"Earlier: {job.name}. {' '.join(_outcome(job).sentences[:2]).splitlines()[0]}")
+            look.plain(f"Earlier: {_title(job)}. {' '.join(_outcome(job).sentences[:2]).splitlines()[0]}")
         )
 
 
@@ -89,7 +89,7 @@ def _result(job: Job) -> None:
     sentences, is_good = _outcome(job)
     finished = st.success if is_good else st.warning
     show = {"finished": finished, "failed": st.error}.get(job.state, st.info)
-    _with_code(show, f"{job.name}: {' '.join(sentences)}")
+    _with_code(show, f"{_title(job)}: {' '.join(sentences)}")
     if len(job.saved) + len(job.refused) > 1 or job.refused:
         for refused in job.refused:
             _with_code(st.caption, f"{refused.source}: {refused.problem}")
@@ -113,6 +113,16 @@ def _with_code(show: Callable[[str], object], message: str) -> None:
         st.code(code, wrap_lines=True)
 
 
+def _title(job: Job) -> str:
+    """A job that made one model goes by that model's name, which may have changed since."""
+    model = job.saved[0].find() if _made_one_model(job) else None
+    return model.name if model else job.name
+
+
+def _made_one_model(job: Job) -> bool:
+    return job.state == "finished" and len(job.saved) == 1 and not job.refused
+
+
 def _outcome(job: Job) -> Outcome:
     stopped = ["Stopped."] if job.state == "stopped" else []
     models = [key.find() for key in job.saved]
@@ -120,11 +130,13 @@ def _outcome(job: Job) -> Outcome:
         return Outcome([job.message], False)
     if not models and not job.refused:
         return Outcome([*stopped, "Nothing was saved."], False)
-    if len(models) > 1 or job.refused or stopped:
+    if not _made_one_model(job):
         kept = [model for model in models if model]
         sentences = [*stopped, f"{len(models)} imported, {len(job.refused)} refused."]
-        if kept:
-            sentences.append(f"They are in the group “{kept[0].card.group}”.")
+        if kept and kept[0].card.group:
+            sentences.append(
+                f"{'They are' if len(kept) > 1 else 'It is'} in the group “{kept[0].card.group}”."
+            )
         if len(kept) < len(models):
             sentences.append(f"Deleted since: {len(models) - len(kept)}.")
         all_good = all(outcome(model.card, was_trained=False).is_good for model in kept)
@@ -134,5 +146,4 @@ def _outcome(job: Job) -> Outcome:
         return Outcome(["It has been deleted."], False)
     (score, *details), is_good = outcome(model.card, isinstance(job, TrainingJob), job.base_accuracy)
     where = "It is hidden from the board." if model.id in catalogue().hidden else "It is on the board now."
-    named = [] if model.name == job.name else [f"Its name is “{model.name}”."]
-    return Outcome([score, *details, *named, where], is_good)
+    return Outcome([score, *details, where], is_good)
