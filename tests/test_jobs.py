@@ -1,20 +1,27 @@
 import subprocess
 import sys
 import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import numpy as np
+import onnx
 import psutil
 import pytest
 
 from digitlab import InputError
+from digitlab.data.shipped import shipped
+from digitlab.importing.options import Options
 from digitlab.models import manage
 from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Card
 from digitlab.models.scaling import Scaling
-from digitlab.training.jobs.job import TrainingJob
+from digitlab.training.jobs.job import ImportJob, TrainingJob
 from digitlab.training.jobs.outcome import outcome
 from digitlab.training.jobs.queue import JobQueue
 from digitlab.training.presets import SHIPPED
 from digitlab.training.recipe import Recipe
+from tests.onnx_graphs import logistic
 
 QUICK = Recipe("mlp-numpy", side=8, learning_rate=1.0)
 ENDLESS = Recipe("mlp-numpy", side=8, epochs=2000, batch=1)
@@ -72,10 +79,26 @@ def test_asking_twice_makes_one_job_and_its_model_is_not_confused_with_a_namesak
     assert (first.saved[0].find(), namesake.saved[0].find().id) == (None, "mine")
 
 
+def test_several_uploads_get_a_name_that_is_fit_to_show(queue):
+    data, model = TemporaryDirectory(), TemporaryDirectory()
+    digits = shipped(8, "train")[:50]
+    for part in "ab":
+        np.savez(Path(data.name, part), x=digits.images, y=digits.labels)
+    onnx.save(
+        logistic(plain=False), Path(model.name, "m.onnx"), save_as_external_data=True, location="m.onnx.data"
+    )
+    trained = queue.submit(TrainingJob(QUICK, None, "mlp", data))
+    imported = queue.submit(ImportJob(model, None, Options(scaling="raw")))
+    wait_until(lambda: not imported.active)
+    assert trained.saved[0].find().card.data["notes"][0] == "your-files: found 100 labelled digits."
+    assert imported.name == "m.onnx"
+
+
 @pytest.mark.parametrize(
     ("accuracy", "data", "base", "warning"),
     [
         (0.95, {}, None, None),
+        (0.95, {"after": 0.9}, None, None),
         (0.11, {}, None, "That is poor"),
         (0.96, {}, 0.98, "made it worse;"),
         (0.98, {"before": 0.9, "after": 0.8}, 0.98, "made it worse;"),
@@ -90,6 +113,7 @@ def test_only_good_news_is_announced_as_good(accuracy, data, base, warning):
     assert is_good == (warning is None)
     assert is_good or warning in sentences[1]
     assert {"It learned from 1,200 pictures.", "Left out 20."} <= set(sentences)
+    assert ("% after" in " ".join(sentences)) == ("before" in data)
 
 
 def test_a_job_never_outlives_the_app():

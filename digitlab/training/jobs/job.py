@@ -3,9 +3,9 @@
 import itertools
 import time
 from collections.abc import Callable, Hashable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, Literal, NamedTuple
 
 from digitlab.child_process import ChildProcess, Message, StoppedError
@@ -24,6 +24,7 @@ State = Literal["waiting", "running", "finished", "failed", "stopped"]
 Uploads = TemporaryDirectory[str]
 ENOUGH_TO_ESTIMATE = 0.02
 DOUBLE_CLICK_SECONDS = 1.5
+SEVERAL_FILES = "your-files"  # what notes, cards and commands call data that was uploaded in parts
 
 _numbers = itertools.count()
 
@@ -94,7 +95,10 @@ class Job:
 
 class TrainingJob(Job):
     def __init__(self, recipe: Recipe, name: str | None, stem: str, uploads: Uploads | None = None) -> None:
+        """Uploads take the place of the recipe's data."""
         super().__init__(name or stem, uploads)
+        if uploads:
+            recipe = replace(recipe, data=str(_as_one_path(uploads)))
         self.recipe, self._given_name, self._stem = recipe, name, stem
 
     def prepare(self) -> None:
@@ -126,6 +130,10 @@ class ImportJob(Job):
     def run(self, worker: ChildProcess) -> None:
         self.working_since = time.monotonic()
         with Batch(self._paths) as batch:
+            if len(self._paths) > 1 and not self._given_name:  # an ONNX model's weights are not counted
+                self.name = (
+                    f"{len(batch.entries)} files" if batch.has_several else batch.entries[0].source.name
+                )
             name, group = (None, self._given_name) if batch.has_several else (self._given_name, None)
             for n, result in enumerate(
                 batch.run(name, group, self._options, self.claim, self._check_stop), 1
@@ -137,3 +145,15 @@ class ImportJob(Job):
                     self.refused.append(result)
                 else:
                     raise InputError(result.problem)
+
+
+def _as_one_path(uploads: Uploads) -> Path:
+    """The only file, or a folder of them all with a name that is fit to show."""
+    files = list(Path(uploads.name).iterdir())
+    if len(files) == 1:
+        return files[0]
+    folder = Path(mkdtemp(dir=uploads.name), SEVERAL_FILES)
+    folder.mkdir()
+    for file in files:
+        file.rename(folder / file.name)
+    return folder

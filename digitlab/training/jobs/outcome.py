@@ -21,12 +21,12 @@ def outcome(card: Card, was_trained: bool, base_accuracy: float | None = None) -
     score = f"{card.test_accuracy:.2%} on the test set{change}."
     details = [] if was_trained else [card.about]
     if "pictures" in data:
-        details.append(f"It learned from {data['pictures']:,} pictures.")
+        details.append(f"It learned from {data['pictures']:,} picture{'s' * (data['pictures'] != 1)}.")
     if "after" in data:
-        before = f"{data['before']:.1%} before, and " if "before" in data else ""
-        details.append(
-            f"On {data['held_out']:,} of your digits that were held out: {before}{data['after']:.1%} after."
-        )
+        own = f"{data['after']:.1%}"
+        if "before" in data:
+            own = f"{data['before']:.1%} before, and {own} after"
+        details.append(f"On {data['held_out']:,} of your digits that were held out: {own}.")
 
     gain = data.get("after", 0) - data["before"] if "before" in data else 0
     fall = 0 if base_accuracy is None else base_accuracy - card.test_accuracy
