@@ -125,8 +125,12 @@ def test_on_a_phone_progress_is_in_view_and_a_double_click_stops_one_job(open_tr
     button(page, "Stop").first.dblclick(delay=150)
     expect(alert(page, "One: Stopped. Nothing was saved.")).to_be_visible()
     expect(page.get_by_text(re.compile("Two: (about|getting)"))).to_be_in_viewport()
-    button(page, "Stop").tap()
+    page.get_by_role("button", name="Show the code").tap()
+    expect(page.get_by_role("dialog")).to_contain_text("sizes = ")
+    page.locator('[class*="st-key-dl-stop"] button').last.dispatch_event("click")  # behind the dialog
     expect(alert(page, "Two: Stopped.")).to_be_visible()
+    settle(page)
+    expect(page.get_by_role("dialog")).to_be_visible()
 
 
 def test_homework_is_imported_hidden_and_deleted_together(open_train):

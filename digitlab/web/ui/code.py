@@ -8,11 +8,17 @@ from digitlab.training.recipe import Recipe
 from digitlab.web.ui import look
 
 LABEL, ICON = "Show the code", ":material/code:"
+KEY_PREFIX = "code-"
 
 
 def code_button(recipe: Recipe, file_stem: str) -> None:
-    if st.button(LABEL, key=f"code-{file_stem}", type="tertiary", icon=ICON):
+    if st.button(LABEL, key=KEY_PREFIX + file_stem, type="tertiary", icon=ICON):
         _show(recipe, file_stem)
+
+
+def is_code_open() -> bool:
+    """Whether this run of the page opened the dialog. The next run, which closing it causes, does not."""
+    return any(st.session_state[key] for key in st.session_state if str(key).startswith(KEY_PREFIX))
 
 
 def model_code_button(model: Model) -> None:
@@ -25,7 +31,7 @@ def model_code_button(model: Model) -> None:
         code_button(recipe, model.id)
 
 
-@st.dialog("The code behind this model", width="large")
+@st.dialog("The code behind this model", width="large", on_dismiss="rerun")
 def _show(recipe: Recipe, file_stem: str) -> None:
     from digitlab.tutorial.script import notebook, script
 

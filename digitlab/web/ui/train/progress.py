@@ -18,6 +18,7 @@ from digitlab.training.jobs.outcome import Outcome, outcome
 from digitlab.web.server.services import services
 from digitlab.web.ui import look, templates, url
 from digitlab.web.ui.charts.curves import curves
+from digitlab.web.ui.code import is_code_open
 
 BUSY_REFRESH, IDLE_REFRESH = 0.4, 3
 
@@ -27,12 +28,13 @@ def jobs(may_stop: bool) -> None:
     if st.session_state.get("jobs-were-busy") and not busy and look.on_phone():
         st.toast("The job has ended. Its result is at the foot of the page.")
     st.session_state["jobs-were-busy"] = busy
-    st.fragment(_jobs, run_every=BUSY_REFRESH if busy else IDLE_REFRESH)(may_stop, busy)
+    st.fragment(_jobs, run_every=BUSY_REFRESH if busy else IDLE_REFRESH)(may_stop, busy, is_code_open())
 
 
-def _jobs(may_stop: bool, was_busy: bool) -> None:
+def _jobs(may_stop: bool, was_busy: bool, has_dialog: bool) -> None:
     queue = services().jobs
-    if queue.is_busy != was_busy:  # the pace changes, and the lists of models with it
+    # The pace changes, and the lists of models with it. A rerun would close a dialog, so it waits.
+    if queue.is_busy != was_busy and not has_dialog:
         url.rerun_page()
     everything = queue.jobs
     if not everything:
