@@ -1,3 +1,4 @@
+import errno
 import json
 
 import digitlab
@@ -35,6 +36,19 @@ def test_one_bad_file_is_named_and_the_rest_are_read(cli, tmp_path):
     assert good["text"] == again["text"] == "3"
     assert bad["error"].startswith("b.png: not a picture")
     assert missing["error"].startswith("c.png")
+
+
+def test_a_full_disk_is_an_error_without_a_traceback(cli, monkeypatch):
+    def write(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("digitlab.cli.managing.write_json", write)
+    assert cli("models", "--json", status=1) == []
+
+
+def test_an_empty_name_imports_nothing(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "name is empty" in cli("import", "", status=1)
 
 
 def test_csv_and_kaggle(cli, tmp_path):

@@ -17,6 +17,10 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise click.ClickException(str(error)) from None
+        except BrokenPipeError:  # click ends quietly, as a command before `head` should
+            raise
+        except OSError as error:  # such as a full disk under the output
+            raise click.ClickException(str(error)) from None
 
 
 @click.group(

@@ -8,6 +8,7 @@ import click
 
 from digitlab.cli.output import json_flag, printable, write_columns, write_json
 from digitlab.cli.recipes import RECIPE_LIST, chosen_preset, recipe_options
+from digitlab.errors import InputError
 from digitlab.importing.options import SCALINGS, Options
 from digitlab.models.catalogue import catalogue, is_shipped, load_model
 from digitlab.models.model import Model
@@ -78,7 +79,7 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
 
 
 @click.command("import", epilog=f"Scalings: {', '.join(SCALINGS)}.")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option(
     "--name", help="Its name; the id is a plain form of it. Default: the file's, or an export's own."
 )
@@ -91,13 +92,15 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
 )
 @json_flag
 def import_model(
-    files: tuple[Path, ...], name: str | None, group: str | None, as_json: bool, **given: Any
+    files: tuple[str, ...], name: str | None, group: str | None, as_json: bool, **given: Any
 ) -> None:
     """Add models from .onnx, .keras, .h5, .npz or .digitlab files, or from folders and zips of them."""
     from digitlab.importing.batch import Batch
 
+    if "" in files:  # Path would take it for this whole folder
+        raise InputError("a file's name is empty")
     options, all_imported = Options(**given), True
-    with Batch(files) as batch:
+    with Batch([Path(file) for file in files]) as batch:
         for source, model, problem in batch.run(name, group, options):
             all_imported &= model is not None
             if as_json:
