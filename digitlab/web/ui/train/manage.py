@@ -114,7 +114,7 @@ def _set_hidden(chosen: Sequence[Model], hidden: bool) -> None:
         manage.set_hidden([model.id for model in chosen if ModelKey.of(model).find()], hidden)
 
 
-@st.dialog("Delete for good?")
+@st.dialog("Are you sure?")
 def _confirm(names: list[str], delete: Callable[[], None]) -> None:
     listed = ", ".join(f"“{name}”" for name in names[:MOST_NAMED])
     others = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
