@@ -6,11 +6,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from scipy.signal import convolve2d
+from scipy.special import softmax
 from sklearn import metrics as sklearn_metrics
 from sklearn.calibration import calibration_curve
 
 from digitlab import load_model
-from digitlab.analysis import curves, inside, maps, metrics, regions, trees, weights
+from digitlab.analysis import (
+    curves,
+    inside,
+    log_odds,
+    maps,
+    metrics,
+    regions,
+    support_vectors,
+    trees,
+    weights,
+)
 from digitlab.analysis.nearest import block_means, nearest_rows
 from digitlab.analysis.occlusion import PATCH, occlusion_map
 from digitlab.data.shipped import average_digit, common_test_set, shipped
@@ -113,6 +124,21 @@ def test_the_trees_votes_make_the_forests_answer():
     for node, onward in pairwise(paths[0]):
         row, column, threshold = trees.question(model, node)
         assert trees.children(forest, node)[int(picture[row, column] > threshold)] == onward
+
+
+def test_the_support_vectors_pulls_make_the_margin():
+    model, picture = load_model("svm"), shipped(28, "test").images[8]
+    rival = support_vectors.closest_rival(model, picture, 5)
+    (ours, theirs), bias, margin = support_vectors.contest(model, picture, 5, rival)
+    assert margin == pytest.approx(model.outputs(picture)[0, 5])
+    assert margin == pytest.approx(ours.pulls.sum() - theirs.pulls.sum() + bias, abs=1e-3)
+    assert (np.diff(ours.pulls) <= 0).all()
+    assert set(ours.vectors) <= set(support_vectors.by_weight(model, 5))
+
+
+def test_the_pixels_log_odds_make_the_answer_of_naive_bayes():
+    model, picture = load_model("naive-bayes"), shipped(28, "test").images[8]
+    assert np.allclose(softmax(log_odds.evidence(model, picture).totals), model.outputs(picture), atol=1e-4)
 
 
 def test_a_drawn_tree_holds_the_whole_path_and_splits_every_digit_one_way():

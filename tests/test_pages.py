@@ -132,6 +132,48 @@ def test_a_model_that_is_deleted_while_it_is_shown_is_named(home, linked):
     assert "copy" in app.run().warning[0].value
 
 
+@pytest.fixture
+def inside(monkeypatch):
+    """A session of the Inside page, with a 7 on its pad."""
+    monkeypatch.setattr("digitlab.web.ui.stage.offer", lambda **_: None)  # it needs a browser's cookies
+    app = new_session("inside")
+    app.query_params = {"step": "input"}
+    app.run()  # the canvas can only be imported by a running page
+    monkeypatch.setattr("digitlab.web.ui.inside.subject.pad", lambda _: {"strokes": DIGITS[7]})
+    return app
+
+
+def test_a_model_of_two_digits_has_no_figures_for_the_others(cli, inside):
+    for n, drawing in enumerate(fresh_drawings(60)):
+        if n % 10 in (3, 7):
+            collections.add(check_strokes(drawing["strokes"]), n % 10, held=False)
+    for kind in ("svm", "naive-bayes", "tree"):
+        cli("train", kind, "--data", "collection:First collection", "--name", f"two-{kind}")
+    open_link(inside, {"model": "two-svm"})
+    assert [control(inside.selectbox, label).options for label in ("Digit", "against")] == [["3", "7"], ["3"]]
+    assert text_of(open_link(inside, {"model": "two-naive-bayes"})).count("<td>–</td>") == 4 * 8
+    assert "asks 1 question and" in text_of(open_link(inside, {"model": "two-tree"}))
+    assert text_of(visit("weights", view="naive-bayes", model="two-naive-bayes")).count("<figure") == 2
+
+    fool = {"step": "fool", "model": "two-logistic", "target": "1"}
+    cli(
+        "train",
+        "logistic",
+        "--kind",
+        "logistic",
+        "--data",
+        "collection:First collection",
+        "--name",
+        fool["model"],
+    )
+    assert "raise ε" in text_of(open_link(inside, fool))
+    assert "raise ε" not in text_of(open_link(inside, fool | {"epsilon": "0.3"}))
+
+    open_link(inside, {"step": "why", "of": "two-tree"})
+    manage.delete("two-tree")
+    assert "tree" in inside.run().warning[0].value
+
+
 def test_curves_say_which_models_have_none(home):
     digitlab.import_model(digitlab.load_model("softmax").folder / "weights.npz", "Theirs")
     text = text_of(visit("curves", models="theirs,knn,mlp"))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from digitlab.arrays import Array, Grey, Images
+from digitlab.data.dataset import DataSet
 from digitlab.models.forest import Forest
 from digitlab.models.model import Model
 
@@ -23,6 +24,13 @@ class PlacedNode(NamedTuple):
     parent: int | None
     depth: int
     x: float  # from 0 to 1
+
+
+class Arrivals(NamedTuple):
+    """The pictures that pass through a node."""
+
+    mean: Array
+    counts: Array  # of each label
 
 
 def paths(model: Model, picture: Grey) -> list[list[int]]:
@@ -87,3 +95,13 @@ def reaching(model: Model, root: int, levels: int, images: Images) -> dict[int, 
             said_yes = pixels[:, forest.pixel[parent]] > forest.threshold[parent]
             masks[node] = masks[parent] & (said_yes == (node == children(forest, parent)[1]))
     return masks
+
+
+def arrivals(model: Model, root: int, levels: int, digits: DataSet) -> dict[int, Arrivals]:
+    return {
+        node: Arrivals(
+            digits.images[mask].sum(axis=0) / max(1, mask.sum()),
+            np.bincount(digits.labels[mask], minlength=10),
+        )
+        for node, mask in reaching(model, root, levels, digits.images).items()
+    }

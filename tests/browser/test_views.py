@@ -164,7 +164,7 @@ INSIDE = {
     "layers&model=knn&k=9": "the nearest 9 vote",
     "layers&model=svm": "Pulling hardest",
     "layers&model=naive-bayes": "Softmax of the totals",
-    "input&crop=off": "the whole pad",
+    "input&crop=off": "centred but not cropped",
     "why": "Nearest in the 8×8 training set",
     "what-if&change=Rotation": "Turn clockwise",
     **{

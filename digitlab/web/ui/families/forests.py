@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
 import streamlit as st
 
 from digitlab.analysis import trees
@@ -94,10 +93,11 @@ def _path(model: Model, picture: Grey, path: list[int], name: str) -> None:
     answer = f"{trees.leaf_answer(forest, leaf):.3g}"
     faces = dict.fromkeys(questions, '<i class="dl-stop"></i>') | {leaf: f'<b class="dl-leaf">{answer}</b>'}
     nodes = trees.layout(forest, path[0], DRAWN_LEVELS, path)
+    asked = f"{len(questions)} question{'s' * (len(questions) != 1)}"
     left, right = st.columns([3, 1], gap="medium")
     with left:
         st.html(
-            look.title(f"{name} asks {len(questions)} questions and says {answer}. No goes left, yes right.")
+            look.title(f"{name} asks {asked} and says {answer}. No goes left, yes right.")
             + tree_html(
                 nodes, faces, "The tree's first levels, with your digit's path lit", "dl-tree-path", path
             )
@@ -127,9 +127,7 @@ def _asked_url(model: Model, picture: Grey, path: list[int]) -> str:
 def _top_of_tree(model: Model, root: int) -> str:
     forest, digits = model.as_kind(Forest), shipped(model.side, "test")[:AVERAGED_PICTURES]
     faces = {}
-    for node, arrives in trees.reaching(model, root, PICTURED_LEVELS, digits.images).items():
-        mean = digits.images[arrives].sum(axis=0) / max(1, arrives.sum())
-        counts = np.bincount(digits.labels[arrives], minlength=10)
+    for node, (mean, counts) in trees.arrivals(model, root, PICTURED_LEVELS, digits).items():
         commonest = f"{counts.max() / counts.sum():.0%} {counts.argmax()}s" if counts.any() else "none"
         if trees.children(forest, node):
             row, column, threshold = trees.question(model, node)

@@ -68,11 +68,17 @@ def _by_pattern(subject: Subject, models: list[Model], controls: Any) -> None:
         look.say(
             "The pattern follows the model's own gradient: each pixel moves the way that helps "
             f"{target} most. Orange adds ink and blue takes it away, magnified here."
-            + ("" if fooled.digit == target else f" It does not say {target} yet, so raise ε.")
+            + ("" if fooled.digit == target else _short_of(target, epsilon))
             + ("" if noisy.digit == plain.digit else " Even noise sways it here, but to no chosen digit.")
         )
     with right:
         st.html(answers_html(answers, model))
+
+
+def _short_of(target: int, epsilon: float) -> str:
+    if epsilon < max(EPSILONS):
+        return f" It does not say {target} yet, so raise ε."
+    return f" Even the largest ε does not make it say {target}, so try another digit."
 
 
 def _answer(model: Model, sample: Sample) -> Answer:

@@ -39,8 +39,8 @@ def show(subject: Subject, models: list[Model]) -> None:
             title = look.title(f"For the {side}×{side} models")
             row = tiles_html(tiles, 124, columns=4)
             gallery.clickable(title + row + _as_row(inputs[side]), f"stages-{side}")
-        one_hot = " ".join(f"{n:.0f}" for n in ONE_HOT[subject.digit])
-        look.say(f"In training, a {subject.digit} comes with the one-hot label [ {one_hot} ].")
+        one_hot = "\N{NO-BREAK SPACE}".join(f"{n:.0f}" for n in ONE_HOT[subject.digit])
+        look.say(f"In training, a {subject.digit} comes with the one-hot label [{one_hot}].")
     with right:
         rows = []
         for model in models:
@@ -50,7 +50,9 @@ def show(subject: Subject, models: list[Model]) -> None:
 
 
 def _captions(side: int, skips: Skips) -> tuple[str, ...]:
-    framed = "the whole pad" if skips.crop else "cropped"
+    framed = "cropped"
+    if skips.crop:  # centring begins in this picture, which is then no longer the pad as it stands
+        framed = "the whole pad" if skips.centre else "centred but not cropped"
     redrawn = f"{framed}, with {'your own' if skips.pen else 'the usual'} pen"
     if side == 8:
         return f"{redrawn}, on 32×32", "4×4 blocks counted"

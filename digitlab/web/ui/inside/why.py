@@ -19,7 +19,8 @@ def show(subject: Subject, models: list[Model]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         this = url.digit("Why", "this", subject.digit)
         that = url.digit("and not", "that", runner_up(models, subject.sample, this), but=this)
-        chosen = url.choice("Model", "of", {"all": "All models"} | {model.id: model.name for model in models})
+        names = {"all": "All models"} | {model.id: model.name for model in models}
+        chosen = url.choice("Model", "of", names, existing=names)
         st.html(signed_legend(f"speaks for {that}", f"speaks for {this}"), width="content")
     look.say(
         "Cover one small patch at a time with the average digit, "
