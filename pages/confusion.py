@@ -1,6 +1,8 @@
 import math
+from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from digitlab.analysis.evaluation import Evaluation
 from digitlab.analysis.metrics import most_confused, per_digit, shares
@@ -31,8 +33,6 @@ with st.container(horizontal=True, key="dl-paired"):
     commonest = "{}-{}".format(*pairs[0]) if pairs else None
     cell = CELLS[url.choice("Cell", "cell", names, commonest, width=150)]  # the keyboard's way to a cell
     scale = url.buttons("Show", "show", SCALES)
-    longest = max(len(each.cell(*cell)) for each in evaluations)
-    page = gallery.page_of(longest, PER_PAGE, within=("model", "beside", "data", "cell"))
 scoring.explain(evaluations)
 
 
@@ -56,16 +56,26 @@ def show_model(evaluation: Evaluation, key: str) -> None:
     show_matrix(values(evaluation), key)
 
 
-def show_cell(evaluation: Evaluation, key: str, reveal: bool = False) -> None:
+def show_cells(columns: Sequence[DeltaGenerator]) -> None:
+    """The page number goes under the pictures, where its coming and going moves no matrix."""
+    places = [column.container() for column in columns]
+    counts = [len(each.cell(*cell)) for each in evaluations]
+    with columns[counts.index(max(counts))]:
+        page = gallery.page_of(max(counts), PER_PAGE, within=("model", "beside", "data", "cell"))
+    for place, evaluation, key in zip(places, evaluations, ("cell", "rival-cell"), strict=False):
+        with place:
+            show_cell(evaluation, page, key)
+
+
+def show_cell(evaluation: Evaluation, page: slice, key: str) -> None:
     rows = evaluation.cell(*cell)
-    heading = look.subheading(
-        evaluation.model, f"read {len(rows):,} of the {cell[0]}s as {cell[1]}; surest first"
-    )
+    order = "; surest first" if len(rows) > 1 else ""
+    heading = look.subheading(evaluation.model, f"read {len(rows):,} of the {cell[0]}s as {cell[1]}{order}")
     tiles = [
         gallery.digit_tile(view, row, confidence(evaluation.model, evaluation.outputs[row]))
-        for row in rows[page]
+        for row in gallery.page_or_last(rows, page)
     ]
-    gallery.clickable(heading + tiles_html(tiles, 56), key, reveal=st.query_params.get("cell", "") * reveal)
+    gallery.clickable(heading + tiles_html(tiles, 56), key, reveal=st.query_params.get("cell", ""))
 
 
 def show_figures(evaluation: Evaluation) -> None:
@@ -82,17 +92,15 @@ if rival is None:
     left, right = st.columns([5, 6], gap="medium")
     with left:
         show_model(evaluations[0], "matrix")
-    with right:
-        show_cell(evaluations[0], "cell", reveal=True)
+    show_cells([right])
 else:  # each model's pictures go under its own matrix, so that on a phone they follow it
     first, second = evaluations
     left, middle, right = st.columns(3)
     with left:
         show_model(first, "matrix")
-        show_cell(first, "cell", reveal=True)
     with middle:
         show_model(second, "rival-matrix")
-        show_cell(second, "rival-cell", reveal=True)
+    show_cells([left, middle])
     with right:
         st.html(look.title("First minus second"))
         show_matrix(values(first) - values(second), "difference", signed=True)
@@ -105,5 +113,6 @@ with last:
     st.html(look.subheading(model, "most confused pairs"))
     look.table(
         [{"True digit": true, "Read as": predicted, "Pictures": n} for true, predicted, n in pairs],
+        {"Pictures": ","},
         download="confused-pairs",
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from digitlab.arrays import Grey, Images
+from digitlab.arrays import Array, Grey, Images
 from digitlab.data.views import DataView, label_name, link_to
 from digitlab.ink.distort import DISTORTIONS
 from digitlab.web.markup.browser import browser_text
@@ -70,3 +70,9 @@ def page_of(count: int, per_page: int, within: url.Within = ()) -> slice:
     pages = max(1, -(-count // per_page))
     page = url.number(f"Page, of {pages:,}", "page", 1, pages, within=within) if pages > 1 else 1
     return slice((page - 1) * per_page, page * per_page)
+
+
+def page_or_last(rows: Array, page: slice) -> Array:
+    """Of two lists that share a page number, the shorter stays on its last page."""
+    size = page.stop - page.start
+    return rows[min(page.start, max(0, len(rows) - 1) // size * size) : page.stop]

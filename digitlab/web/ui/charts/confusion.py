@@ -79,5 +79,6 @@ def _matrix(as_share: bool, signed: bool) -> Any:
         text="text:N", color=ink
     )
     outline = base.transform_filter("datum.chosen").mark_rect(filled=False, stroke="#e76300", strokeWidth=3)
-    click = alt.selection_point("cell", fields=["true", "predicted", "changes"], toggle=False)
+    # By default a double click would clear the selection before it is sent.
+    click = alt.selection_point("cell", fields=["true", "predicted", "changes"], toggle=False, clear=False)
     return alt.layer(cells.add_params(click), numbers, outline).properties(height=390)
