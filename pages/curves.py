@@ -1,6 +1,8 @@
+from collections.abc import Iterator
+
 import streamlit as st
 
-from digitlab.analysis.curves import grouped_curves, optimiser_rivals, seed_band
+from digitlab.analysis.curves import grouped_curves, optimiser_rivals, other_axes, seed_band
 from digitlab.models import store
 from digitlab.models.model import Model
 from digitlab.web.ui import look, url
@@ -17,12 +19,22 @@ models = look.all_models()
 histories = {model: store.history(model) for model in models}
 
 
-def missing(model: Model, measure: str) -> str | None:
+def notes_on(model: Model, measure: str) -> Iterator[str]:
     if not histories[model].points:
-        return f"“{model.name}” was not trained here, so it has no curve."
+        yield f"“{model.name}” was not trained here, so it has no curve."
+        return
     if measure == "loss" and not histories[model].loss:
-        return f"“{model.name}” has no loss, so its accuracy is shown."
-    return None
+        yield f"“{model.name}” has no loss, so its accuracy is shown."
+    if model.card.recipe.get("generated"):
+        yield f"The training line of “{model.name}” includes generated pictures, so it can be the worse one."
+
+
+def choose_axis(chosen: list[Model]) -> str:
+    """Some curves are over a setting, such as k, and have no steps or seconds to choose."""
+    if not any(other_axes(histories[model]) for model in chosen):
+        return "epoch"
+    in_epochs = all(histories[model].unit == "epoch" for model in chosen)
+    return url.buttons("By", "by", AXES if in_epochs else AXES | {"epoch": "Progress"})
 
 
 def overlay() -> None:
@@ -34,12 +46,12 @@ def overlay() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         chosen = url.several_models(models, plain_networks[:3])
         measure = url.buttons("Show", "show", MEASURES)
-        along = url.buttons("By", "by", AXES)
+        along = choose_axis(chosen)
         log = url.switch("Log scale", "log", default=True)
     grouped = grouped_curves({model: histories[model] for model in chosen}, along, measure)
     if not chosen:
         st.info("Choose a model.")
-    notes = [note for model in chosen if (note := missing(model, measure))]
+    notes = [note for model in chosen for note in notes_on(model, measure)]
     if len(grouped) > 1:
         notes.append("These runs differ in their data, loss or axis, so each sort has a chart of its own.")
     if notes:

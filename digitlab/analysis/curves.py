@@ -26,13 +26,20 @@ def grouped_curves(histories: Mapping[Model, History], along: str, measure: str)
     groups: dict[CurveGroup, Rows] = defaultdict(list)
     for model, history in histories.items():
         if history.points:
-            has_axis = along != "epoch" and history.points[0].get(along) is not None
+            has_axis = along in other_axes(history)
             loss = history.loss if measure == "loss" else ""
             group = CurveGroup(along if has_axis else history.unit, _scored_on(model), loss)
             groups[group] += rows(
                 history, model.name, along if has_axis else "progress", "loss" if loss else "accuracy"
             )
     return groups
+
+
+def other_axes(history: History) -> list[str]:
+    """What a run was counted in, besides its own unit."""
+    return [
+        axis for axis in ("step", "seconds") if history.points and history.points[0].get(axis) is not None
+    ]
 
 
 def _scored_on(model: Model) -> str:

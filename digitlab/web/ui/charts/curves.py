@@ -23,6 +23,7 @@ AXES = {
 }
 
 SECONDS_TICKS = (0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)
+ROUNDING_ERROR = 1e-10  # the loss of an exact fit, which must not stretch the scale
 DASHES = {"training": [3, 4], "cross-validation": [9, 3, 2, 3]}
 
 
@@ -39,8 +40,8 @@ def curves(
     unseen = " or ".join(sorted({row["split"] for row in rows} - {*DASHES}))
     rows = [row | {"line": row["split"] if row["split"] in DASHES else unseen} for row in rows]
     if log and group.loss:  # a log scale has no zero
-        smallest = min((row["y"] for row in rows if row["y"] > 0), default=1)
-        rows = [row | {"plotted": max(row["y"], smallest)} for row in rows]
+        floor = min((row["y"] for row in rows if row["y"] > ROUNDING_ERROR), default=1) / 10
+        rows = [row | {"plotted": max(row["y"], floor)} for row in rows]
     else:
         rows = [row | {"plotted": 1 - row["y"] if log else row["y"]} for row in rows]
     names = {row["model"] for row in rows}
@@ -66,7 +67,7 @@ def _curves(
     x_axis = alt.Axis(format=",.6~g", tickCount=6, grid=not wide)
     if log and group.axis == "seconds":  # runs of seconds and of hours share this chart
         x_scale = alt.Scale(type="symlog", constant=0.3, nice=False)
-        x_axis = alt.Axis(format=",", values=SECONDS_TICKS)
+        x_axis = alt.Axis(format=",d", values=SECONDS_TICKS)
     x = alt.X("x:Q", title=x_title, scale=x_scale, axis=x_axis)
     y_scale = alt.Scale(type="log", nice=False) if log else alt.Scale(zero=bool(group.loss))
     y = alt.Y("plotted:Q", title=title, scale=y_scale, axis=alt.Axis(format=form, tickCount=6, grid=not log))
