@@ -9,6 +9,6 @@ url.view(
         "duel": ("A against B", duel.show),
         "robustness": ("Robustness", robustness.show),
         "calibration": ("Calibration", calibration.show),
-        "marks": ("Marks", marks.show),
     }
+    | ({"marks": ("Marks", marks.show)} if marks.is_offered() else {})
 )

@@ -181,9 +181,27 @@ def test_curves_say_which_models_have_none(home):
     assert "“Nearest neighbours” has no loss" in text
 
 
+def test_curves_offer_only_axes_that_a_run_has():
+    app = new_session("curves")
+    for models, axes in {"knn,tree": [], "forest": ["Progress"], "cnn": ["Epochs"]}.items():
+        groups = open_link(app, {"models": models}).button_group
+        assert [each.options[0] for each in groups if each.label == "By"] == axes
+    assert "includes generated pictures" in text_of(app)
+
+
 def test_two_small_models_duel_on_their_own_test_set():
     assert "On 8×8 test set" in text_of(visit("compare", view="duel", a="mlp-8x8", b="logistic-8x8"))
     assert "traced and redrawn" in text_of(visit("compare", view="duel", a="mlp-8x8", b="mlp"))
+
+
+def test_compare_offers_only_what_has_something_to_show(home):
+    app = visit("compare")
+    assert "Marks" not in app.button_group[0].options
+    assert "Import a folder" in text_of(open_link(app, {"view": "marks"}))
+    assert "two different" in open_link(app, {"view": "duel", "a": "svm", "b": "svm"}).info[0].value
+    assert all(cost in text_of(open_link(app, {"view": "cost"})) for cost in ("Size (kB)", "Training time"))
+    own_copy(home)
+    assert "Marks" in open_link(app, {}).button_group[0].options
 
 
 def test_a_model_is_scored_on_the_drawings_that_it_did_not_learn_from(cli):

@@ -19,6 +19,9 @@ def show() -> None:
         second = url.model(models, "Model B", "b", models[1 % len(models)])
         shared_side = max(first.side, second.side)
         view = data_view(url.data_set(list(TEST_SETS.values()), default=TEST_SETS[shared_side]))
+    if first is second:
+        st.info("Choose two different models.")
+        return
     a, b = evaluate(first, view), evaluate(second, view)
     only_a, only_b = a.only_correct(b), b.only_correct(a)
     p = mcnemar(len(only_a), len(only_b))
@@ -35,5 +38,6 @@ def show() -> None:
         with column:
             note = f"{score(winner.accuracy)}; alone in getting these {len(rows):,} right"
             st.html(look.subheading(winner.model, note))
-            captions = {row: f"{view.labels[row]}, not {loser.predicted[row]}" for row in rows[page]}
+            shown = gallery.page_or_last(rows, page)
+            captions = {row: f"{view.labels[row]}, not {loser.predicted[row]}" for row in shown}
             gallery.digits(view, captions, f"only-{key}", captions.__getitem__)

@@ -1,6 +1,6 @@
 """Every model's accuracy, and what it costs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -39,11 +39,10 @@ ORDERS = {
 
 def show() -> None:
     models = look.all_models()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True):
         data = url.data_set(list(TEST_SETS.values()), first={"own": "Each model's own test set"})
         order = ORDERS[url.choice("Sort by", "sort", ORDERS, width=190)]
-        with_costs = url.switch("Size and speed", "costs")
-    costs = [cost for cost in COSTS if with_costs or cost.name == order]
+    costs = [cost for cost in COSTS if cost.name == order]
     groups = {data: models}
     if data == "own":
         groups = {key: [model for model in models if model.side == side] for side, key in TEST_SETS.items()}
@@ -56,6 +55,8 @@ def show() -> None:
         # The sorted column comes next to the names, where a phone shows it.
         rows = [{"Model": row["Model"], order: row[order]} | row for row in rows]
         look.table(rows, FORMATS, download=f"leaderboard-{key}")
+    if data == "own" or data in TEST_SETS.values():
+        st.caption("A reference is the test accuracy that a classic recipe is known for.")
 
 
 def against_cost() -> None:
@@ -65,32 +66,33 @@ def against_cost() -> None:
         cost = COSTS[url.choice("Cost", "cost", {n: each.name for n, each in enumerate(COSTS)})]
         view = data_view(url.data_set(list(TEST_SETS.values())))
     evaluations = [evaluate(model, view) for model in look.all_models()]
-    rows = sorted((_row(each, [cost]) for each in evaluations), key=lambda row: _rank(row, "Accuracy"))
+    rows = sorted((_row(each, COSTS) for each in evaluations), key=lambda row: _rank(row, "Accuracy"))
     points = [
         {"number": n, "model": row["Model"].name, "accuracy": row["Accuracy"], "cost": row[cost.name]}
         for n, row in enumerate(rows, 1)
         if row[cost.name] and row["Accuracy"] is not None
     ]
-    left, right = st.columns([3, 2], gap="medium")
+    left, right = st.columns([5, 6], gap="medium")
     with left:
         accuracy_against_cost([row["Model"] for row in rows], points, cost.name)
         look.say("Up and to the left is better. The numbers are those in the table.")
         scoring.explain(evaluations)
     with right:
-        columns = "Model", "Accuracy", cost.name
-        look.table(
-            [{"No.": n} | {key: row[key] for key in columns} for n, row in enumerate(rows, 1)], FORMATS
-        )
+        # The plotted cost comes first, where a phone shows it.
+        columns = "Model", "Accuracy", cost.name, *(each.name for each in COSTS)
+        table = [{"No.": n} | {key: row[key] for key in columns} for n, row in enumerate(rows, 1)]
+        look.table(table, FORMATS, download=f"costs-{view.key}")
 
 
-def _row(evaluation: Evaluation, costs: list[Cost]) -> dict[str, Any]:
+def _row(evaluation: Evaluation, costs: Sequence[Cost]) -> dict[str, Any]:
     model = evaluation.model
     row: dict[str, Any] = {"Model": model, "Accuracy": None, "95% interval": None}
     if evaluation.unseen.any():
         low, high = evaluation.interval
         row |= {"Accuracy": evaluation.accuracy, "95% interval": f"{low:.2%} – {high:.2%}"}
     row["Training accuracy"] = model.card.train_accuracy
-    row["Reference"] = model.card.reference if evaluation.view.key == TEST_SETS[model.side] else None
+    if evaluation.view.key in TEST_SETS.values():
+        row["Reference"] = model.card.reference if evaluation.view.key == TEST_SETS[model.side] else None
     return row | {cost.name: cost.of(model) for cost in costs}
 
 

@@ -6,12 +6,17 @@ import streamlit as st
 
 from digitlab.analysis.evaluation import Evaluation
 from digitlab.data.views import TEST_SETS, collection_names, data_view
-from digitlab.models.catalogue import is_shipped
+from digitlab.models.catalogue import catalogue, is_shipped
 from digitlab.web.server.analyses import evaluate
 from digitlab.web.ui import look, scoring, url
 
 ALL_OWN = "-"
 FORMATS = dict.fromkeys(("Accuracy", "Test accuracy"), ".2%") | dict.fromkeys(("Correct", "Out of"), ",")
+
+
+def is_offered() -> bool:
+    """Most labs have no models of their own, and so nothing to mark. A link still opens the view."""
+    return st.query_params.get("view") == "marks" or not all(map(is_shipped, catalogue().models.values()))
 
 
 def show() -> None:
@@ -22,7 +27,7 @@ def show() -> None:
     groups = {
         model.card.group: model.card.group for model in reversed(own) if model.card.group
     }  # newest first
-    groups[ALL_OWN] = "All that were trained or imported"
+    groups[ALL_OWN] = "All added models"
     collections = collection_names()
     with st.container(horizontal=True):
         group = url.choice("Group", "group", groups, existing=groups)
