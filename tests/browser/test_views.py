@@ -15,6 +15,12 @@ from tests.browser.conftest import choose, follow, reading_after, visit
 from tests.drawings import DIGITS
 from tests.test_models import own_copy
 
+# For each group of buttons, at how many different places its rows end.
+ROW_ENDS = """(groups) => groups.map((group) => {
+    const boxes = [...group.querySelectorAll("button")].map((each) => each.getBoundingClientRect());
+    return new Set(new Map(boxes.map((box) => [box.top, Math.round(box.right)])).values()).size;
+})"""
+
 
 @pytest.mark.parametrize("title", PAGES[1:])
 def test_a_deep_link_on_a_cold_server_fits_a_phone(new_page, home, title):
@@ -26,6 +32,7 @@ def test_a_deep_link_on_a_cold_server_fits_a_phone(new_page, home, title):
             page.locator(".dl-tiles, .dl-table, .dl-pad, [data-testid=stVegaLiteChart]").first
         ).to_be_visible()
         assert page.get_by_test_id("stMain").evaluate("(e) => e.scrollWidth - e.clientWidth") == 0
+        assert max(page.get_by_role("radiogroup").evaluate_all(ROW_ENDS), default=0) <= 1
 
 
 def test_a_confusion_cell_shows_exactly_its_pictures_and_one_goes_to_the_board(page, server):
@@ -98,6 +105,29 @@ def test_a_confusion_cell_can_be_chosen_again(page, server):
     click_cell(page, 7, 2)
 
 
+def test_a_double_click_chooses_a_cell_and_its_pages_move_no_matrix(page, server):
+    visit(page, f"{server.url}/confusion?model=forest-regressor&beside=forest&cell=0-9")
+    chart = page.get_by_test_id("stVegaLiteChart").first
+    heading = page.locator(".dl-heading")
+    distance = "(chart, heading) => chart.getBoundingClientRect().y - heading.getBoundingClientRect().y"
+    before = chart.evaluate(distance, heading.element_handle())
+    chart.locator('.mark-rect [aria-label*="True digit: 8"][aria-label*="answer: 7"]').first.dblclick(
+        force=True
+    )
+    expect(page.get_by_text("Page, of 5")).to_be_visible()
+    settle(page)
+    assert chart.evaluate(distance, heading.element_handle()) == pytest.approx(before, abs=1)
+    follow(page, f"{page.url}&page=5")
+    expect(page.locator(".st-key-rival-cell [data-digit]")).to_have_count(5)  # its only page
+
+
+def test_log_scales_have_plain_numbers(page, server):
+    visit(page, f"{server.url}/curves?models=cnn,linear&by=seconds")
+    labels = page.locator(".role-axis-label text")
+    expect(labels.filter(has_text="1,000")).to_have_count(1)
+    expect(labels.filter(has_text=re.compile(r"\de"))).to_have_count(0)
+
+
 def test_on_a_phone_a_cells_pictures_come_into_view(new_page, server):
     page = new_page(PHONE)
     visit(page, f"{server.url}/confusion?beside=knn")
@@ -133,6 +163,8 @@ def test_inside_fits_a_small_projector(new_page, server):
     expect(page.locator(".dl-working")).to_be_in_viewport(ratio=1)
     photo, table = page.get_by_role("button", name="Photo"), page.locator(".dl-working")
     assert photo.bounding_box()["x"] + photo.bounding_box()["width"] <= table.bounding_box()["x"]
+    page.get_by_text("6. Fool it").click()
+    assert page.locator(".dl-fooled").evaluate("(e) => e.scrollWidth - e.clientWidth") == 0
 
 
 def test_a_name_stays_text(page, own_server):

@@ -74,7 +74,7 @@ def _pixel_values(side: int) -> Any:
     cells = base.mark_rect(aria=False).encode(
         alt.Color("value:Q", scale=alt.Scale(domain=[0, full], range=["#171e29", "white"]), legend=None)
     )
-    ink = alt.when(f"datum.value > {full / 2}").then(alt.value("black")).otherwise(alt.value("#b4c0d2"))
+    ink = alt.when(f"datum.value > {0.4 * full}").then(alt.value("black")).otherwise(alt.value("white"))
     numbers = base.mark_text(fontSize=alt.ExprRef(f"min(18, width / {side * 1.9})")).encode(
         text="value:Q", color=ink
     )

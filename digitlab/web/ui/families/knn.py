@@ -63,7 +63,7 @@ def weights(models: list[Model]) -> None:
         if subject is not None:
             picture = subject.sample.input(model.side)
             (amounts,) = knn.projection(model.scale(picture))
-            with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+            with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
                 counts = {n: str(n) for n in range(len(components) + 1)}
                 used = url.slider("Components used", "components", counts, len(components), within=("model",))
                 pair = [

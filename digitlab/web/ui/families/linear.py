@@ -13,7 +13,7 @@ SHARES = {0: "start", 20: "very early", 40: "early", 60: "middle", 80: "late", 1
 
 
 def weights(models: list[Model]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         percent = url.slider("Through training", "through", SHARES, 100)
         st.html(templates.legend(), width="content")
     look.say(

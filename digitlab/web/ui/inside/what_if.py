@@ -50,7 +50,7 @@ def _distorted(subject: Subject, models: list[Model], change: str) -> None:
 def _earlier(subject: Subject, models: list[Model]) -> None:
     from digitlab.web.ui.charts.digits import bars
 
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         model = url.model(models)
         stage = chosen_checkpoint(model).model
     picture, output = subject.sample.input(model.side), model.card.output
