@@ -220,6 +220,9 @@ def test_a_key_stands_for_one_row():
         add(7, key=KEY)
     assert collections.listing(1) == [(1, 4)]
     collections.set_paused(1, False)
+    for label in (4, 1):  # nor does a correction change it, even by way of agreeing
+        add(4, label=label, key=KEY)
+    assert collections.listing(1) == [(1, 4)]
     add(7, key=KEY)
     assert collections.listing(1) == [(2, 7)]
 

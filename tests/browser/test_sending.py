@@ -110,6 +110,12 @@ def test_a_correction_replaces_the_label_however_soon_and_after_rotating(page, r
     expect_text(page, "Added as 9")
     assert stored() == [(9, 2)]
 
+    ((drawing, _),) = collections.listing(collections.collections()[0].id)
+    collections.accept(drawing, 9)
+    press(page, "That was a 1")
+    expect_text(page, "The presenter has already saved this drawing as 9")
+    assert stored() == [(9, 2)]
+
 
 def test_a_failed_take_back_is_reported_and_can_be_repeated(page, room):
     open_pad(page, f"{room.url}/pad")

@@ -26,6 +26,7 @@ class Added(NamedTuple):
     is_new: bool  # not a repeat or a correction
     held: bool
     removed: bool = False  # by the presenter, since it was first sent
+    presenter_label: int | None = None  # if the presenter has saved one, which then stands
 
 
 def add(strokes: Strokes, label: int, held: bool, key: str | None = None, traced: bool = False) -> Added:
@@ -38,15 +39,18 @@ def add(strokes: Strokes, label: int, held: bool, key: str | None = None, traced
         # A closed collection keeps its drawing, and the key is free for the open one.
         release = "UPDATE drawings SET key = ? WHERE key = ? AND collection != ?"
         db.execute(release, (secrets.token_urlsafe(), key, newest.id))
-        query = "SELECT strokes, sent_label, held, removed FROM drawings WHERE key = ?"
+        query = "SELECT strokes, label, sent_label, held, removed FROM drawings WHERE key = ?"
         earlier = db.execute(query, (key,)).fetchone()
         if earlier and earlier[0] == ink:
-            _, sent_label, was_held, removed = earlier
-            if label != sent_label:
+            _, stored_label, sent_label, was_held, removed = earlier
+            presenter_label = stored_label if stored_label != sent_label else None
+            if presenter_label is None and label != sent_label:
                 if newest.paused:
                     raise PausedError
                 db.execute("UPDATE drawings SET label = ?, sent_label = ? WHERE key = ?", (label, label, key))
-            return Added(key, is_new=False, held=bool(was_held), removed=bool(removed))
+            return Added(
+                key, is_new=False, held=bool(was_held), removed=bool(removed), presenter_label=presenter_label
+            )
         _check_room(db, newest)
         # Other ink gets another id, so that whatever was computed for an id stays true.
         db.execute("DELETE FROM drawings WHERE key = ?", (key,))
@@ -67,9 +71,9 @@ def take_back(key: str) -> bool:
 
 
 def accept(drawing: int, label: int) -> bool:
-    """Give a drawing this label, and let it through if it was held. False if it has gone."""
+    """Give a drawing a label that its sender cannot change, and let it through. False if it has gone."""
     with transaction() as db:
-        change = "UPDATE drawings SET label = ?, held = 0 WHERE id = ? AND removed = 0"
+        change = "UPDATE drawings SET label = ?, sent_label = NULL, held = 0 WHERE id = ? AND removed = 0"
         return db.execute(change, (label, drawing)).rowcount > 0
 
 

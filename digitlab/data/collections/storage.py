@@ -41,7 +41,7 @@ TO_FORMAT_2 = (
     "ALTER TABLE collections ADD COLUMN format_1_name TEXT",
     "UPDATE collections SET format_1_name = name",
     "ALTER TABLE drawings RENAME COLUMN receipt TO key",
-    # The sender's last word, so that a repeated send does not undo the presenter's relabelling.
+    # The sender may correct the label only while this equals it, which the presenter's saving ends.
     "ALTER TABLE drawings ADD COLUMN sent_label INTEGER",
     "ALTER TABLE drawings ADD COLUMN removed INTEGER NOT NULL DEFAULT 0",
     "ALTER TABLE drawings ADD COLUMN traced INTEGER NOT NULL DEFAULT 0",  # from a picture, not a pen

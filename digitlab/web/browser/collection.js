@@ -73,8 +73,9 @@ export class Collection {
   }
 }
 
-function outcome(label, { held, removed, text, fooled, asked }) {
+function outcome(label, { held, removed, presenterLabel, text, fooled, asked }) {
   if (removed) return "The presenter has removed this drawing.";
+  if (presenterLabel !== null) return `The presenter has already saved this drawing as ${presenterLabel}.`;
   if (held) return "Sent. The lab did not see one digit, so the presenter will look first.";
   const added = `Added as ${label}. The lab read it as ${text}.`;
   if (!asked) return added;

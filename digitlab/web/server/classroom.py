@@ -39,7 +39,8 @@ class Classroom:
         if prompted and added.is_new:
             self._prompts.answered(label)
         next_step = self.prompt(after=added.key) if prompted else self.state()
-        return {"stored": True, "key": added.key, "held": added.held, "removed": added.removed} | next_step
+        review = {"held": added.held, "removed": added.removed, "presenterLabel": added.presenter_label}
+        return {"stored": True, "key": added.key} | review | next_step
 
     def take_back(self, key: str) -> None:
         with self._lock:
