@@ -40,6 +40,16 @@ def test_a_lost_reply_makes_one_row_under_the_digit_that_was_shown(page, room):
     press(page, "Undo")  # what was sent must not come back under the next digit
     assert strokes_shown(page) == 0
 
+    draw_with_mouse(page, DIGITS[7])
+    lose_next_reply(page, "drawings")
+    press(page, "Send")
+    expect_text(page, "safe to send it again")
+    press(page, "Take my last drawing back")
+    expect_text(page, "Taken back.")
+    assert stored() == [(digit, len(DIGITS[digit]))]
+    press(page, "Send")
+    expect_text(page, "Added as")
+
 
 def test_a_slow_send_shows_itself_and_keeps_ink_drawn_since(page, room):
     open_pad(page, f"{room.url}/join")

@@ -16,7 +16,7 @@ export class ClassPad extends Pad {
   constructor(root, signal) {
     super(root, signal);
     this.sendButton = root.querySelector('[data-action="send"]');
-    this.collection = new Collection(this);
+    this.collection = new Collection(this, (key) => this.forgetKey(key));
     this.addActions({ send: () => this.send() });
     this.canvas.addEventListener("change", () => this.save());
   }
@@ -54,6 +54,13 @@ export class ClassPad extends Pad {
   save() {
     if (!this.canvas.isPenDown)
       store(UNSENT, { digit: this.digit, key: this.key, drawing: this.canvas.drawing });
+  }
+
+  // The server refuses a key that was taken back.
+  forgetKey(key) {
+    if (key !== this.key) return;
+    this.key = null;
+    this.save();
   }
 
   async send() {

@@ -12,7 +12,7 @@ const MAX_NAMES = 4;
 export class Collection {
   queue = Promise.resolve();
 
-  constructor(pad, onTakenBack = () => {}) {
+  constructor(pad, onTakenBack) {
     Object.assign(this, { pad, onTakenBack });
     this.storageName = `last-sent-${pad.root.dataset.mode}`;
     this.pauseNotice = pad.root.querySelector(".dl-paused");
@@ -32,6 +32,7 @@ export class Collection {
   async add(message) {
     this.pad.report("Sending…");
     const reply = await call("drawings", message).catch((error) => {
+      this.setLastKey(message.key); // it may have been stored, and then it is the one to take back
       throw new Error(`${error.message}. Your drawing is still here, and it is safe to send it again`);
     });
     if (this.pad.signal.aborted) return { stored: false }; // the page was left: as if the reply were lost
