@@ -101,6 +101,7 @@ def test_paused_goes_when_collecting_resumes_and_shows_in_landscape(new_page, ro
     expect_text(page, "Not added")
     collections.set_paused(newest, False)
     expect(notice).to_be_hidden()
+    expect_text(page, "Collecting has resumed")
     press(page, "Send")
     expect(page.get_by_text("Added as")).to_be_in_viewport(ratio=1)
     expect(page.get_by_role("button", name="Take my last")).to_be_in_viewport(ratio=1)

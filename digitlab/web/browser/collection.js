@@ -8,6 +8,7 @@ import { recall, store } from "./storage.js";
 
 const PAUSE_POLL_MS = 2000;
 const MAX_NAMES = 4;
+const NOT_ADDED = "Not added.";
 
 export class Collection {
   queue = Promise.resolve();
@@ -38,7 +39,7 @@ export class Collection {
     if (this.pad.signal.aborted) return { stored: false }; // the page was left: as if the reply were lost
     this.showPaused(reply.paused);
     if (reply.stored) this.setLastKey(message.key);
-    this.lastOutcome = reply.stored ? outcome(message.label, reply) : "Not added.";
+    this.lastOutcome = reply.stored ? outcome(message.label, reply) : NOT_ADDED;
     this.pad.report(this.lastOutcome);
     return reply;
   }
@@ -71,6 +72,9 @@ export class Collection {
     if (this.pad.signal.aborted) return;
     const { paused } = await call("collecting").catch(() => ({ paused: true }));
     this.showPaused(paused);
+    if (paused || this.pad.status.textContent !== NOT_ADDED) return;
+    this.lastOutcome = "Collecting has resumed. You can send it now.";
+    this.pad.report(this.lastOutcome);
   }
 }
 
