@@ -56,6 +56,7 @@ def test_a_viewers_choice_of_models_is_kept_in_the_link(page, server):
         page.locator(f'[data-model="{model_id}"] label').click()
     press(page, "Done")
     expect_models(page, ["cnn", "tree"])
+    expect_text(page, "of 2 models say 7")
     expect(page.locator('[data-model="tree"] strong')).to_have_text(re.compile(r"\d"))
     page.set_viewport_size({"width": 1000, "height": 700})  # Streamlit reruns, with its copy of the link
     settle(page)

@@ -1,6 +1,7 @@
 // The lab's answer and the two input pictures, under the pad.
 
 import { call } from "./api.js";
+import { filteredOutIds } from "./board-filter.js";
 
 const REASONS = {
   blank: "No ink was found in that picture",
@@ -64,10 +65,11 @@ export class Answer {
 }
 
 function agreement({ text, models }) {
-  const answers = Object.values(models);
+  const filteredOut = filteredOutIds();
+  const answers = Object.entries(models).filter(([id]) => !filteredOut.includes(id));
   if (!answers.length) return "The lab's answer";
-  const agreeing = answers.filter(({ digit }) => String(digit) === text);
-  return `${agreeing.length} of ${answers.length} models say ${text}`;
+  const agreeing = answers.filter(([, { digit }]) => String(digit) === text);
+  return `${agreeing.length} of ${answers.length} ${answers.length === 1 ? "model says" : "models say"} ${text}`;
 }
 
 function leftOut({ parts = [] }) {

@@ -9,6 +9,9 @@ const PRESETS = new Map([
 ]);
 const OWN_PICK = "pick";
 
+export const filteredOutIds = () =>
+  Array.from(document.querySelectorAll(".dl-board [data-model][hidden]"), (row) => row.dataset.model);
+
 export class BoardFilter {
   isPicking = false; // every row is in view, each with a checkbox
 
