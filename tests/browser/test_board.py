@@ -7,6 +7,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from benchmarks.harness import draw_with_mouse, on_pad, settle
+from digitlab.models import manage
 from digitlab.models.catalogue import catalogue
 from digitlab.web.markup.labels import NUMBER_FORMATS
 from tests.browser.conftest import reading_after, visit
@@ -79,6 +80,9 @@ def test_thirty_new_models_appear_and_leave_the_pad_in_view(page, own_server):
     last.scroll_into_view_if_needed()
     expect(page.get_by_test_id("pad")).to_be_in_viewport(ratio=1)
     expect(page.get_by_label("Models to show")).to_be_in_viewport(ratio=1)
+
+    manage.rename("copy-29", "Ada's own")
+    wait_until(lambda: page.keyboard.press("e") or "Ada's own" in last.inner_text())
 
 
 def test_a_slow_model_waits_for_pen_up_and_keeps_its_row(page, server):

@@ -19,7 +19,7 @@ export class Board {
 
   findRows() {
     this.rows = Array.from(this.element.querySelectorAll("[data-model]"), (element) => new Row(element));
-    this.ids = listOf(this.rows.map((row) => row.id));
+    this.version = Number(this.families.firstElementChild?.dataset.version);
     this.filter.apply();
   }
 
@@ -34,17 +34,17 @@ export class Board {
       key === "inputs" ? undefined : value,
     );
     this.element.dataset.strokes = strokes;
-    if (reading.reason !== "blank") this.expectModels(listOf([...Object.keys(shown.models), ...pending]));
+    if ("rowsVersion" in reading) this.expectRows(reading.rowsVersion);
   }
 
-  // A model may have been trained, hidden or deleted since the rows were made.
-  async expectModels(ids) {
-    const isNews = ids !== this.answeredIds;
-    this.answeredIds = ids;
-    if (!isNews || ids === this.ids) return;
+  // A model may have been trained, renamed, hidden or deleted since the rows were made.
+  async expectRows(version) {
+    const isNews = version !== this.answeredVersion;
+    this.answeredVersion = version;
+    if (!isNews || version === this.version) return;
     const reply = await call("board").catch(() => null);
     if (reply) this.setRows(reply.rows);
-    else this.answeredIds = null;
+    else this.answeredVersion = null;
   }
 }
 
@@ -98,7 +98,6 @@ class Row {
 }
 
 const repaint = () => document.dispatchEvent(new Event("digitlab:repaint"));
-const listOf = (ids) => ids.sort().join();
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 // Most of the board stays the same from one frame to the next, and untouched text needs no layout.

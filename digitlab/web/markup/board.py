@@ -1,6 +1,7 @@
 """The board's HTML: a row for each model, grouped by family. browser/board.js paints it."""
 
 import json
+import zlib
 from collections.abc import Sequence
 from html import escape
 
@@ -41,12 +42,18 @@ def rows_html(models: Sequence[Model]) -> str:
     families: dict[Family, list[Model]] = {}
     for model in models:
         families.setdefault(model.family, []).append(model)
+    version = rows_version(models)
     return "".join(
-        f'<div class="dl-family" role="rowgroup" aria-label="{escape(family.name)}">'
+        f'<div class="dl-family" role="rowgroup" aria-label="{escape(family.name)}" data-version="{version}">'
         f'<span class="dl-family-name" aria-hidden="true">{escape(family.name)}</span>'
         f"<div>{''.join(map(_row, members))}</div></div>"
         for family, members in families.items()
     )
+
+
+def rows_version(models: Sequence[Model]) -> int:
+    """Changes when a model comes, goes or is renamed."""
+    return zlib.crc32(ascii([(model.id, model.name) for model in models]).encode())
 
 
 def _row(model: Model) -> str:

@@ -12,7 +12,9 @@ from digitlab.errors import InputError
 from digitlab.ink.limits import MAX_PICTURE_BYTES
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import MAX_DRAWING_BYTES, parse_drawing
-from digitlab.models.catalogue import catalogue
+from digitlab.models.catalogue import catalogue, latest_catalogue
+from digitlab.reading.readings import Reading
+from digitlab.web.markup.board import rows_version
 from digitlab.web.server.json_routes import TooFastError, check_rate, json_route, read_body
 from digitlab.web.server.reader import sample_from
 from digitlab.web.server.services import services
@@ -28,9 +30,9 @@ async def predict(request: Request) -> Any:
     says_json = "json" in request.headers.get("content-type", "")
     body = await read_body(request, MAX_DRAWING_BYTES if says_json else MAX_PICTURE_BYTES)
     if says_json or body[:100].lstrip().startswith((b"{", b"[")):
-        return await services().reader.read(sample_from(parse_drawing(body)), for_board)
+        return await _read(sample_from(parse_drawing(body)), for_board)
     sample, extras = await _decode(request, body, with_preview=False)
-    return await services().reader.read(sample, for_board) | extras
+    return await _read(sample, for_board) | extras
 
 
 @json_route
@@ -47,7 +49,7 @@ async def live(socket: WebSocket) -> None:
 async def _live_reading(message: Message) -> Reply:
     """Only a pad says whether the pen is down, and only a pad knows what to do with "pending"."""
     for_board, is_pad = message.get("board") is True, "pen_down" in message
-    return await services().reader.read(sample_from(message), for_board, wait_for_slow=not is_pad)
+    return await _read(sample_from(message), for_board, wait_for_slow=not is_pad)
 
 
 async def _late_reading(message: Message, reply: Reply) -> Message | None:
@@ -55,10 +57,16 @@ async def _late_reading(message: Message, reply: Reply) -> Message | None:
     if message.get("pen_down") is not False or not isinstance(reply, dict) or "pending" not in reply:
         return None
     try:
-        reading = await services().reader.read(sample_from(message), message.get("board") is True)
+        reading = await _read(sample_from(message), message.get("board") is True)
     except InputError:  # a model failed; the others' answers stand
         return None
     return reading | {"late": True}
+
+
+async def _read(sample: Sample, for_board: bool, wait_for_slow: bool = True) -> Reading:
+    """A board also hears whether its rows are out of date."""
+    reading = await services().reader.read(sample, for_board, wait_for_slow)
+    return reading | {"rowsVersion": rows_version(latest_catalogue().on_board)} if for_board else reading
 
 
 @json_route
