@@ -31,7 +31,7 @@ PAGES = (
 
 def test_every_page_of_the_stage_fills_the_screen_with_large_text(new_page, server):
     page = new_page(PROJECTOR)
-    visit(page, server.url)
+    visit(page, f"{server.url}/?show=families")
     page.get_by_role("button", name="Stage").click()
     for shown in PAGES:
         expect(page).to_have_url(re.compile("stage=on"))
@@ -41,9 +41,12 @@ def test_every_page_of_the_stage_fills_the_screen_with_large_text(new_page, serv
         settle(page)
         assert page.evaluate(SMALL_TEXT) == [], shown
         page.wait_for_function(FITS)
+        for each in page.get_by_role("combobox").all()[:1]:
+            each.focus()  # as it is after a choice
         page.keyboard.press("PageDown")
     expect(page.locator(PAD_READY)).to_be_visible()
-    page.keyboard.press("s")
+    expect(page.get_by_label("Models to show")).to_have_value("families")
+    page.get_by_label("Models to show").press("s")
     expect(page.get_by_test_id("stHeader")).to_be_visible()
     expect(page).not_to_have_url(re.compile("stage="))
 
@@ -67,9 +70,10 @@ def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_pa
     sign_in(stage, room)
     visit(stage, f"{room.url}/?stage=on")
     expect(stage.get_by_role("button", name="Hand over the pen")).to_be_attached()
-    stage.keyboard.press("p")
     offer = stage.locator(".dl-pen-offer a")
-    expect(offer).to_be_visible()
+    for key in ("p", "Escape", "p"):
+        stage.keyboard.press(key)
+        expect(offer).to_be_visible(visible=key == "p")
     link = offer.get_attribute("href")
     phone.goto(link)
     expect(phone.get_by_text("You have the pen")).to_be_visible()

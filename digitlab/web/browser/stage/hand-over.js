@@ -23,6 +23,10 @@ export class HandOver {
     this.set(recall(OFFER));
   }
 
+  get isWaiting() {
+    return !this.root.querySelector(".dl-pen-offer").hidden;
+  }
+
   drive(pad) {
     if (pad === this.pad) return;
     this.pad = pad;

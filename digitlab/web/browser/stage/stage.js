@@ -2,9 +2,13 @@
 
 import { componentOf } from "../component.js";
 import { followLink, linkParameter, setLinkParameters } from "../link.js";
+import { recall, store } from "../storage.js";
 import { HandOver } from "./hand-over.js";
 
-const TAKES_KEYS = "input:not([type=checkbox], [type=range]), textarea, select, [role=dialog], [role=menu]";
+const TAKES_LETTERS = "input:not([type=checkbox], [type=range]), textarea, [role=dialog], [role=menu]";
+// A list keeps the focus after a choice, and must not keep the clicker once it has closed.
+const TAKES_TURNS = "[role=combobox][aria-expanded=true], textarea, [role=dialog], [role=menu]";
+const CHOICES = ["show", "models", "model", "beside"]; // link parameters that a page still has on return
 const TURNS = { PageUp: -1, PageDown: 1 }; // which is what a presenter's clicker sends
 const CHART_REM = 14.5; // charts are laid out in pixels, for a rem of about this size
 
@@ -55,16 +59,19 @@ class Stage {
   }
 
   goTo(link) {
-    followLink(link.href, { stage: "on" });
+    const choices = [...new URLSearchParams(location.search)].filter(([name]) => CHOICES.includes(name));
+    store(`stage-${this.here?.href}`, Object.fromEntries(choices));
+    followLink(link.href, { ...recall(`stage-${link.href}`), stage: "on" });
   }
 
   pressKey(event) {
-    if (event.altKey || event.ctrlKey || event.metaKey || event.repeat || event.target.closest?.(TAKES_KEYS))
-      return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.repeat) return;
+    if (event.target.closest?.(event.key in TURNS ? TAKES_TURNS : TAKES_LETTERS)) return;
     const { links, handOver } = this;
     const key = event.key?.toLowerCase();
     if (key === "s") this.toggle();
     else if (key === "p" && handOver) handOver.toggle();
+    else if (key === "escape" && handOver?.isWaiting) handOver.toggle();
     else if (event.key in TURNS && isOn()) {
       this.goTo(links.at((links.indexOf(this.here) + TURNS[event.key]) % links.length));
     } else return;
