@@ -19,6 +19,10 @@ FITS = """() => {
     const main = document.querySelector(".stMain");
     return main.scrollHeight <= main.clientHeight && main.scrollWidth <= main.clientWidth;
 }"""
+BAR_CLEARS_PAD = """() => {
+    const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+    return innerWidth === 1024 && box(".dl-stage-bar").left >= box(".dl-pad").right;
+}"""
 # What each page of the stage shows, in the order that Page Down goes through them.
 PAGES = (
     ".dl-board .dl-row",
@@ -63,6 +67,8 @@ def test_the_finale_ranks_the_models_and_shows_the_hardest_drawing(page, room):
     scores = [score for _, score in sorted(runners)]
     assert scores == sorted(scores, reverse=True)
     assert scores[0] == 66.7
+    page.set_viewport_size(PHONE["viewport"])
+    page.wait_for_function("document.querySelector('.dl-race').clientWidth > 300")
 
 
 def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_page, room):
@@ -70,6 +76,8 @@ def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_pa
     sign_in(stage, room)
     visit(stage, f"{room.url}/?stage=on")
     expect(stage.get_by_role("button", name="Hand over the pen")).to_be_attached()
+    stage.set_viewport_size({"width": 1024, "height": 768})
+    stage.wait_for_function(BAR_CLEARS_PAD)
     offer = stage.locator(".dl-pen-offer a")
     for key in ("p", "Escape", "p"):
         stage.keyboard.press(key)
