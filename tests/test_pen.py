@@ -44,7 +44,7 @@ def test_one_device_holds_the_pen_until_it_is_taken_back(server, presenter):
     assert ask(server, "watch", {"token": token}, presenter)["ink"]["strokes"] == []
 
     presenter.post("pen/take-back", json={})
-    assert "taken the pen back" in ask(server, "hold", move)["ended"]
+    assert "back with the presenter" in ask(server, "hold", move)["ended"]
     assert offer(presenter) != token
     assert "ended" in ask(server, "hold", move)
 

@@ -110,5 +110,6 @@ def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_pa
     expect(stage.get_by_label("The network answers 2")).to_be_visible()
 
     stage.keyboard.press("p")
-    expect(phone.get_by_text("has taken the pen back")).to_be_visible()
+    expect(phone.get_by_text("back with the presenter")).to_be_visible()
     expect(phone.get_by_test_id("pad")).to_have_count(0)
+    expect(phone.get_by_role("link", name="Draw for the class")).to_be_visible()

@@ -51,9 +51,13 @@ def light_page(request: Request, title: str, body: str, module: str, *style_shee
     return HTMLResponse(gzip.compress(html.encode()), headers=headers | {"content-encoding": "gzip"})
 
 
-def _header(here: str) -> str:
+def links_from(here: str) -> str:
     links = "".join(f'<a href="{path}">{title}</a>' for path, title in LINKS.items() if path != here)
-    return f"<header><h1>{browser_text('icon.svg')}DigitLab</h1><nav>{links}</nav></header>"
+    return f"<nav>{links}</nav>"
+
+
+def _header(here: str) -> str:
+    return f"<header><h1>{browser_text('icon.svg')}DigitLab</h1>{links_from(here)}</header>"
 
 
 def _document(title: str, body: str, module: str, styles: str) -> str:

@@ -67,7 +67,7 @@ class Pen:
 
     def find(self, token: object) -> Offer:
         if self._offer is None or not isinstance(token, str) or not _same(token, self._offer.token):
-            raise InputError("The presenter has taken the pen back.")
+            raise InputError("The pen is back with the presenter.")  # taken back, or the lab was restarted
         return self._offer
 
 

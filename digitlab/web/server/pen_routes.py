@@ -14,7 +14,7 @@ from digitlab.web.markup.pad import pad_html
 from digitlab.web.markup.pictures import qr_url
 from digitlab.web.server import access
 from digitlab.web.server.json_routes import json_route, read_body
-from digitlab.web.server.light_pages import light_page
+from digitlab.web.server.light_pages import light_page, links_from
 from digitlab.web.server.services import services
 from digitlab.web.server.sockets import Message, answer_messages
 
@@ -44,7 +44,8 @@ def routes(base: str) -> list[BaseRoute]:
 
 
 def page(request: Request) -> Response:
-    body = f'<main class="dl-pen-page"><h1 role="status">Asking for the pen…</h1>{pad_html("plain")}</main>'
+    status = '<h1 role="status">Asking for the pen…</h1>'
+    body = f'<main class="dl-pen-page">{status}{pad_html("plain")}{links_from("pen")}</main>'
     return light_page(request, "The pen", body, "stage/pen-page.js", "stage/pen-page.css")
 
 
