@@ -150,6 +150,8 @@ def test_the_keyboard_and_the_sliding_kernel_with_and_without_motion(new_page, s
     title, picture = page.locator(".dl-card strong"), page.get_by_label("The network's layers")
     picture.press("ArrowDown")
     expect(title).to_contain_text("Layer 1, map 4,")
+    hint, card = page.get_by_text("Arrows choose").bounding_box(), page.locator(".dl-card").bounding_box()
+    assert hint["y"] + hint["height"] <= card["y"] or card["y"] + card["height"] <= hint["y"]
     row, column = map(int, re.findall(r"\d+", title.inner_text())[2:])
     picture.press("Shift+ArrowLeft")
     expect(title).to_contain_text(f"row {row}, column {max(column - 1, 0)}")

@@ -33,6 +33,7 @@ def test_a_deep_link_on_a_cold_server_fits_a_phone(new_page, home, title):
         ).to_be_visible()
         assert page.get_by_test_id("stMain").evaluate("(e) => e.scrollWidth - e.clientWidth") == 0
         assert max(page.get_by_role("radiogroup").evaluate_all(ROW_ENDS), default=0) <= 1
+        expect(page.get_by_test_id("stMainMenu")).to_be_in_viewport(ratio=1)
 
 
 def test_a_confusion_cell_shows_exactly_its_pictures_and_one_goes_to_the_board(page, server):
