@@ -23,6 +23,14 @@ BAR_CLEARS_PAD = """() => {
     const box = (selector) => document.querySelector(selector).getBoundingClientRect();
     return innerWidth === 1024 && box(".dl-stage-bar").left >= box(".dl-pad").right;
 }"""
+LABELS_APART = """(width) => {
+    const boxes = (selector) => [...document.querySelectorAll(selector)]
+        .flatMap((each) => [...each.getClientRects()]);
+    const apart = (all, gap) => all.every((a, n) => all.slice(n + 1)
+        .every((b) => b.left >= a.right + gap || b.top >= a.bottom || b.bottom <= a.top));
+    return innerWidth === width && apart(boxes(".dl-learn-curve figcaption small"), 0)
+        && apart(boxes(".dl-learn-settings > form label"), width / 400);
+}"""
 # What each page of the stage shows, in the order that Page Down goes through them.
 PAGES = (
     ".dl-board .dl-row",
@@ -53,6 +61,15 @@ def test_every_page_of_the_stage_fills_the_screen_with_large_text(new_page, serv
     page.get_by_label("Models to show").press("s")
     expect(page.get_by_test_id("stHeader")).to_be_visible()
     expect(page).not_to_have_url(re.compile("stage="))
+
+
+def test_learn_keeps_its_labels_apart_from_the_smallest_stage_to_4k(page, server):
+    visit(page, f"{server.url}/train?view=learn&stage=on")
+    expect(page.locator(".dl-learn-curve small", has_text=re.compile(r"test \d")).first).to_be_visible()
+    for width, height in ((1024, 768), (3840, 2160)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.wait_for_function(LABELS_APART, arg=width)
+        page.wait_for_function(FITS)
 
 
 def test_the_finale_ranks_the_models_and_shows_the_hardest_drawing(page, room):
