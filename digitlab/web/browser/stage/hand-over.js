@@ -89,6 +89,8 @@ export class HandOver {
   }
 
   onReply({ error, version, isHeld, ink }) {
+    // A take-back may be heard of here first. Showing it then would invite a P that `toggle` still ignores.
+    if (error && this.isBusy) return;
     if (error) return this.set(null);
     this.isHeld = isHeld;
     this.showOffer(!isHeld);
