@@ -42,6 +42,20 @@ def test_a_comma_is_a_point():
     assert read([*written("3 1", space=40), [[168, 160], [166, 182], [154, 204]]])["text"] == "3.1"
 
 
+def test_a_comma_under_a_zero_is_not_the_tail_of_a_nine():
+    turn = np.linspace(0, 2 * np.pi, 30)
+    ring = np.column_stack((np.cos(turn), np.sin(turn))) * 50
+    assert (
+        read([ring + (70, 70), [[128, 112], [112, 150], [92, 190]], ring * (0.7, 1) + (250, 80)])["text"]
+        == "0.0"
+    )
+
+
+def test_two_narrow_digits_that_stand_close_are_a_number():
+    two = [[20, 40], [40, 20], [70, 24], [80, 70], [56, 150], [24, 216], [90, 218]]
+    assert read([two, [[106, 90], [140, 24], [144, 220]]])["text"] == "21"
+
+
 @pytest.mark.parametrize("digit", "023589")
 def test_a_minus_close_to_its_digit_is_not_overlooked(digit):
     assert read(written(f"-{digit}", gap=4))["text"] == f"-{digit}"

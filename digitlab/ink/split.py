@@ -67,8 +67,11 @@ def split_row(strokes: Strokes, boxes: Array, row: Row) -> tuple[list[Candidate]
             as_point = point_score(box, beside)
             if as_point > WORST_POINT:
                 as_point += _isolation(points, start, end, row.height)
+            split = splits.get(start, 0)
+            if as_point > 0:  # it stands clear of other ink, so it may lie under a digit, as a comma does
+                split = max(split, 0)
             scores = _digit_score(box, row.height), as_point, dash_score(box, beside), not beside.before
-            candidates.append(Candidate(start, end, order[start:end], box, splits.get(start, 0), *scores))
+            candidates.append(Candidate(start, end, order[start:end], box, split, *scores))
             if splits.get(end, 0) >= split_score(WIDEST_GAP):
                 break
     return candidates, strays

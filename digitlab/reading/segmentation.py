@@ -22,9 +22,9 @@ CONFIDENT = 0.9
 WIDEST_BREAK = 0.12  # where faint ink fades in a picture, as a share of the ink's height
 MANY_STROKES, MOST_OVERLAPS = 50, 2
 TRIAL_STEP = 6  # rows
-NARROWEST_NUMBER = 0.7  # width over height
+NARROWEST_NUMBER = 0.6  # width over height
 ROW_COST = 1.8
-WORST_AVERAGE = -1.05  # for each digit; below this, a K is a K and not two digits
+WORST_AVERAGE = -1.2  # for each digit; below this, a K is a K and not two digits
 
 
 def segment(whole: Prediction, model: Model) -> list[Part]:
