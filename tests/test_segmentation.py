@@ -63,6 +63,7 @@ def test_a_minus_close_to_its_digit_is_not_overlooked(digit):
 
 def test_a_k_is_not_two_digits():
     assert read([[[50, 30], [50, 170]], [[100, 60], [56, 110], [104, 170]]])["text"] is None
+    assert read([[[50, 30], [50, 230]], [[150, 40], [62, 228]], [[112, 128], [170, 190]]])["text"] is None
 
 
 def test_a_dash_between_digits_is_marked_and_not_dropped():

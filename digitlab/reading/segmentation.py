@@ -23,6 +23,7 @@ WIDEST_BREAK = 0.12  # where faint ink fades in a picture, as a share of the ink
 MANY_STROKES, MOST_OVERLAPS = 50, 2
 TRIAL_STEP = 6  # rows
 NARROWEST_NUMBER = 0.6  # width over height
+ONES_APART = -0.5  # the least score of a split in a number that is all 1s
 ROW_COST = 1.8
 WORST_AVERAGE = -1.2  # for each digit; below this, a K is a K and not two digits
 
@@ -105,11 +106,18 @@ def _is_writing(parts: list[Part]) -> bool:
     read = [part for part in parts if part.kind not in ("unread", "stray")]
     if digits == 1 and any(is_rejected(part.as_digit) for part in read if part.as_digit):
         return False
-    box = union([part.box for part in read])
-    is_narrow = box.width < NARROWEST_NUMBER * box.height and read[-1].row == 0
-    if digits > 1 and is_narrow and min(part.split for part in read) < 0:
-        return False  # strokes that touch, in the room of one character, are one character
+    if digits > 1 and _is_one_character(read):
+        return False
     return sum(part.score + min(part.split, 0) for part in read) > WORST_AVERAGE * digits
+
+
+def _is_one_character(parts: list[Part]) -> bool:
+    """Strokes that nearly touch, and either take one character's room or are all 1s, as in a K or an H."""
+    closest = min(part.split for part in parts)
+    if all(part.as_digit and part.as_digit.digit == 1 for part in parts) and closest < ONES_APART:
+        return True
+    box = union([part.box for part in parts])
+    return closest < 0 and box.width < NARROWEST_NUMBER * box.height and parts[-1].row == 0
 
 
 def _amount(parts: list[Part], kind: Kind) -> float:
