@@ -135,6 +135,10 @@ def test_fool_it_by_a_pattern_and_by_painting_pixels(page, server):
     button(page, "Erase").click()
     page.mouse.click(*cell(6, 14))
     expect(board).to_have_attribute("data-strokes", "5")
+    page.get_by_text("Pattern", exact=True).click()
+    expect(patterned).to_be_visible()
+    page.get_by_text("Paint pixels").click()
+    expect(board).to_have_attribute("data-strokes", "5")
     picture = digitlab.load_data("mnist")[1][0][0].copy()
     picture[14, [4, 5, 7, 8, 9]] = 255
     expected = digitlab.load_model("linear").scores(picture)[0]

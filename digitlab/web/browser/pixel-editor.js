@@ -4,6 +4,7 @@ import { Board } from "./board.js";
 import { componentOf } from "./component.js";
 import { LiveReader } from "./live-reader.js";
 import { FULL, fill, INK } from "./network/colours.js";
+import { recall, store } from "./storage.js";
 
 const SIDE = 28;
 const TOOLS = { paint: 255, erase: 0 };
@@ -52,14 +53,17 @@ class PixelEditor extends EventTarget {
     if (data.rows !== this.data?.rows) this.board.setRows(data.rows);
     const isNewDigit = data.pixels !== this.data?.pixels;
     this.data = data;
-    if (isNewDigit) this.restore();
+    if (isNewDigit) {
+      const kept = recall("painted");
+      this.startFrom(kept?.original === data.pixels ? kept.pixels : data.pixels);
+    }
     const onReading = (reading, changes) => this.receive(reading, changes);
     this.reader ??= new LiveReader(this, { onReading }, this.signal);
   }
 
   press(name) {
     if (name === "restore") {
-      this.restore();
+      this.startFrom(this.data.pixels);
       return;
     }
     this.tool = name;
@@ -68,9 +72,9 @@ class PixelEditor extends EventTarget {
     }
   }
 
-  restore() {
+  startFrom(pixels) {
     this.original = fromHex(this.data.pixels);
-    this.pixels = this.original.slice();
+    this.pixels = fromHex(pixels);
     this.changed();
   }
 
@@ -116,6 +120,7 @@ class PixelEditor extends EventTarget {
     this.grid.style.cssText = `--column: ${column}; --row: ${row}`;
     const pixels = toHex(this.pixels);
     if (pixels === this.drawing?.pixels) return;
+    store("painted", { original: this.data.pixels, pixels });
     const levels = this.pixels.map((value) => Math.round((value * FULL) / TOOLS.paint));
     fill(this.grid.firstElementChild, levels, INK);
     const strokes = [...this.pixels.keys()].filter((place) => this.pixels[place] !== this.original[place]);
