@@ -16,7 +16,7 @@ from digitlab.analysis.flow.spots import (
     pooled_at,
     receptive_field,
 )
-from digitlab.analysis.weights import as_square
+from digitlab.analysis.weights import as_square, colour_limit
 from digitlab.arrays import NOT_A_DIGIT, Array
 from digitlab.models.network import Layer, Network
 from digitlab.web.markup.network import activation_name, as_bytes, painted_connections
@@ -83,7 +83,9 @@ def _neuron(layer: Layer, below: Array, unit: int, total: float, drawn: int) -> 
     pictured = (("Inputs", inputs), ("× weights", weights), ("= products", products))
     return {
         "grids": [
-            _grid(caption, as_square(values)) for caption, values in pictured if values.size <= LARGEST_GRID
+            _grid(caption, as_square(values), limit=colour_limit(values))
+            for caption, values in pictured
+            if values.size <= LARGEST_GRID
         ],
         "lines": _sum(terms, others, layer.bias[unit], total),
         "connections": painted_connections(connections),
@@ -158,10 +160,11 @@ def _window(pool: Layer, below: Array, spot: Spot) -> Grid:
     return _grid("Pool", window, True)
 
 
-def _grid(caption: str, values: Array, with_numbers: bool = False) -> Grid:
-    """NaN is an empty cell."""
+def _grid(caption: str, values: Array, with_numbers: bool = False, limit: float = 0) -> Grid:
+    """NaN is an empty cell. With no limit, the colours end at the largest value."""
     known = np.nan_to_num(values)
-    grid = {"caption": caption, "width": values.shape[1], "values": as_bytes(known, np.abs(known).max())}
+    levels = as_bytes(known, limit or np.abs(known).max())
+    grid = {"caption": caption, "width": values.shape[1], "values": levels}
     if with_numbers and len(values) <= LARGEST_WRITTEN:
         grid["numbers"] = ["" if math.isnan(value) else _short(value) for value in values.ravel().tolist()]
     return grid

@@ -63,8 +63,8 @@ def answers_html(answers: Mapping[Model, Sequence[Answer]], attacked: Model) -> 
         f'<th scope="col">{name}</th>' for name in ("Model", "Your digit", "+&nbsp;pattern", "+&nbsp;noise")
     )
     return (
-        f'<p class="dl-say">Of the {len(others)} other models, the pattern sways {by_pattern} '
-        f"and the noise {by_noise}.</p>"
+        f'<p class="dl-say">The pattern sways {by_pattern} of the {len(others)} other models. '
+        f"The noise sways {by_noise} of them.</p>"
         f'<div class="dl-table dl-fooled" tabindex="0"><table><thead><tr>{head}</tr></thead>'
         f"<tbody>{rows}</tbody></table></div>"
     )

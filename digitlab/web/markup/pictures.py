@@ -28,7 +28,7 @@ class Tile(NamedTuple):
 
 
 def ink_url(picture: Grey, full: float | None = None) -> str:
-    return _url(_coloured(picture / (full or FULL_INK.get(len(picture), 255)), (0, 1), (PAPER, INK)))
+    return picture_url(_coloured(picture / (full or FULL_INK.get(len(picture), 255)), (0, 1), (PAPER, INK)))
 
 
 def tinted_url(picture: Grey, colour: str) -> str:
@@ -36,7 +36,7 @@ def tinted_url(picture: Grey, colour: str) -> str:
     pixels = np.empty((*picture.shape, 4), np.uint8)
     pixels[..., :3] = list(bytes.fromhex(colour[1:]))
     pixels[..., 3] = picture * (255 / FULL_INK[len(picture)])
-    return _url(pixels)
+    return picture_url(pixels)
 
 
 def ringed_url(picture: Grey, row: int | None = None, column: int | None = None) -> str:
@@ -46,23 +46,19 @@ def ringed_url(picture: Grey, row: int | None = None, column: int | None = None)
     if row is not None and column is not None:
         centre = column * zoom + zoom // 2, row * zoom + zoom // 2
         cv2.circle(pixels, centre, RING_RADIUS, (*FOUND_INK, 255), RING_WIDTH)
-    return _url(pixels)
-
-
-def colours_url(pixels: Array) -> str:
-    return _url(pixels)
+    return picture_url(pixels)
 
 
 def signed_url(values: Array, limit: float) -> str:
     """On the one diverging scale, centred on zero. NaN is transparent."""
-    return _url(_signed(values, limit))
+    return picture_url(_signed(values, limit))
 
 
 def marked_ink_url(values: Array, limit: float, ink: Array) -> str:
     """Signed values, with the digit (0 to 1) showing faintly through."""
     pixels = _signed(values, limit)
     pixels[..., :3] = pixels[..., :3] * (1 - 0.22 * ink[..., None])
-    return _url(pixels)
+    return picture_url(pixels)
 
 
 def qr_url(link: str) -> str:
@@ -98,7 +94,7 @@ def found_ink(pixels: Array, ink: Grey, strokes: Strokes, scale: float) -> dict[
         shown, (max(1, round(wide * shrink)), max(1, round(tall * shrink))), interpolation=cv2.INTER_AREA
     )
     traced = [(stroke / scale - corner).round(2).tolist() for stroke in strokes]
-    return {"strokes": traced, "width": wide, "height": tall, "photo": _url(shown, "jpeg")}
+    return {"strokes": traced, "width": wide, "height": tall, "photo": picture_url(shown, "jpeg")}
 
 
 def _signed(values: Array, limit: float) -> Array:
@@ -111,7 +107,7 @@ def _coloured(values: Array, stops: tuple[float, ...], colours: tuple[tuple[int,
     return np.dstack([*channels, np.where(np.isnan(values), 0, 255)]).astype(np.uint8)
 
 
-def _url(pixels: Array, kind: str = "png") -> str:
+def picture_url(pixels: Array, kind: str = "png") -> str:
     order = cv2.COLOR_RGBA2BGRA if pixels.shape[2] == 4 else cv2.COLOR_RGB2BGR
     _, encoded = cv2.imencode(f".{kind}", cv2.cvtColor(pixels, order))
     return f"data:image/{kind};base64,{base64.b64encode(encoded.data).decode()}"

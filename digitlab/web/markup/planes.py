@@ -8,7 +8,7 @@ from digitlab.analysis.maps import without_overlap
 from digitlab.analysis.regions import Plane
 from digitlab.arrays import Array, Grey
 from digitlab.data.views import DataView
-from digitlab.web.markup.pictures import colours_url, ink_url, tinted_url
+from digitlab.web.markup.pictures import ink_url, picture_url, tinted_url
 from digitlab.web.markup.svg import placed, svg_picture
 
 # Light enough to show on the dark map. The mark is the digit itself, so colour is never the only clue.
@@ -55,7 +55,7 @@ def with_axes(html: str, across: str, up: str) -> str:
 
 def regions_picture(data: Plane, answers: Array, alt: str) -> str:
     digits = np.unique(data.labels)
-    background = colours_url(REGION_COLOURS[np.searchsorted(digits, answers)])
+    background = picture_url(REGION_COLOURS[np.searchsorted(digits, answers)])
     shapes = f'<image href="{background}" width="{SIZE}" height="{SIZE}"/>'
     for digit, colour in zip(digits, POINT_COLOURS, strict=False):
         points = (data.points[data.labels == digit] * (SIZE, -SIZE) + (0, SIZE + 3)).tolist()
