@@ -106,6 +106,8 @@ def test_fine_tune_and_learn_from_keep_their_choice_as_their_lists_change(open_t
         ("base", "ours.jsonl")
     ] * 2
 
+    page.set_input_files("input[type=file]", upload | {"name": "more.jsonl"})
+    expect(page.locator("code").first).to_contain_text("--data your-files")
     manage.delete("base")
     button(page, "Train").click()
     expect(alert(page, "“Fine-tune” has been deleted")).to_be_visible()

@@ -1,8 +1,6 @@
 """The form that starts a training job. It is drawn from the recipe's own fields."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -13,7 +11,7 @@ from digitlab.data.views import collection_names, collections_problem
 from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue
 from digitlab.training.feasible import can_fine_tune
-from digitlab.training.jobs.job import ModelKey, TrainingJob
+from digitlab.training.jobs.job import SEVERAL_FILES, ModelKey, TrainingJob
 from digitlab.training.presets import EXPERIMENTS, RECIPES
 from digitlab.training.recipe import FIXED_BY_BASE, SETTINGS, Recipe
 from digitlab.web.ui import look
@@ -89,12 +87,8 @@ def _edited(preset: Recipe, changes: dict[str, Any], start: str, basic: Any, adv
 def _train(recipe: Recipe, name: str | None, stem: str, files: Sequence[UploadedFile] = ()) -> None:
     if recipe.data == NO_FILE_YET:
         raise InputError("Choose the files to learn from first.")
-    request = recipe, name, stem
     uploads = controls.store_uploads(files) if files else None
-    if uploads:
-        only = controls.relative_path(files[0]) if len(files) == 1 else ""
-        recipe = replace(recipe, data=str(Path(uploads.name, only)))
-    controls.submit(TrainingJob(recipe, name, stem, uploads), request, files)
+    controls.submit(TrainingJob(recipe, name, stem, uploads), (recipe, name, stem), files)
 
 
 def _experiments() -> None:
@@ -158,6 +152,8 @@ def _own_data() -> Chosen:
         accept_multiple_files=True,
         key="training-files",
     )
+    if len(files) > 1:
+        return Chosen(SEVERAL_FILES, files=files)
     return Chosen(controls.relative_path(files[0]).name if files else NO_FILE_YET, files=files)
 
 
