@@ -125,11 +125,12 @@ def test_a_place_does_not_carry_into_another_list(page, query, label, value, pla
 @pytest.mark.parametrize("linked", [True, False])
 def test_a_model_that_is_deleted_while_it_is_shown_is_named(home, linked):
     own_copy(home)
+    manage.rename("copy", "Renamed")
     app = visit("confusion", **({"model": "copy"} if linked else {}))
     if not linked:
         control(app.selectbox, "Model").set_value("copy").run()
     manage.delete("copy")
-    assert "copy" in app.run().warning[0].value
+    assert "Renamed" in app.run().warning[0].value
 
 
 @pytest.fixture
@@ -207,7 +208,9 @@ def test_compare_offers_only_what_has_something_to_show(home):
 def test_a_model_is_scored_on_the_drawings_that_it_did_not_learn_from(cli):
     for n, drawing in enumerate(fresh_drawings(20)):
         collections.add(check_strokes(drawing["strokes"]), n % 5, held=False)
-    (trained,) = cli("train", "tree", "--data", "collection:First collection", "--json")
+    collections.rename(1, "Year 9/B")
+    (trained,) = cli("train", "tree", "--data", "collection:Year 9/B", "--json")
+    assert digitlab.load_model(trained["id"]).card.recipe["data"] == "collection:Year 9/B"
     text = text_of(visit("confusion", model=trained["id"], data="collection-1"))
     assert "learned from 16 of these" in text
     assert f"{trained['data']['after']:.2%} on" in text

@@ -55,7 +55,7 @@ def test_every_recipe_has_a_script_and_a_notebook_of_the_same_code(cli):
 def test_a_script_says_what_it_cannot_do_and_gives_the_command(cli):
     assert "handwriting generator" in cli("code", "mlp-8x8")
     assert "#   digitlab train mlp-8x8 --seed 3\n" in cli("code", "mlp-8x8", "--seed", 3)
-    assert "--base mlp" in cli("code", "mlp-quick", "--base", "mlp", status=1)
+    assert "mlp-quick --base mlp" in cli("code", "mlp-quick", "--base", "mlp", status=1)
 
 
 @pytest.mark.filterwarnings("ignore:.*labelled digits")

@@ -30,6 +30,9 @@ def chosen_preset(recipe: str, options: dict[str, Any]) -> Preset:
     """Once a setting is changed, what was said about the preset no longer holds."""
     if recipe not in RECIPES and not Path(recipe).is_file():
         raise InputError(f"there is no recipe or file “{recipe}”; choose from {', '.join(RECIPES)}")
+    for key in ("data", "base"):
+        if options.get(key) == "":  # as from a shell variable that was never set
+            raise InputError(f"--{key} is empty")
     start = RECIPES.get(recipe) or Preset("", "", read_recipe_file(Path(recipe)))
     chosen = start.recipe.changed({key: value for key, value in options.items() if value is not None})
     return start if chosen == start.recipe else Preset("", "", chosen)

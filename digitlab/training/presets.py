@@ -155,5 +155,8 @@ RECIPES = QUICK | SHIPPED | EXPERIMENTS
 
 
 def command_for(recipe: Recipe) -> str:
-    """The shortest shell command that trains this recipe."""
-    return min((recipe.command(key, preset.recipe, None) for key, preset in RECIPES.items()), key=len)
+    """The shortest shell command that trains this recipe. A changed experiment's name would mislead."""
+    starts = {
+        key: each.recipe for key, each in RECIPES.items() if key not in EXPERIMENTS or each.recipe == recipe
+    }
+    return min((recipe.command(key, start, None) for key, start in starts.items()), key=len)

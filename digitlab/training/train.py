@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from digitlab.data.dataset import picture_hashes
-from digitlab.data.readers.files import load_dataset
+from digitlab.data.readers.files import COLLECTION, load_dataset
 from digitlab.models import store
 from digitlab.models.catalogue import load_model
 from digitlab.models.model import Card, DataCard, Model, accuracy
@@ -76,8 +76,7 @@ def train(
         learned = np.union1d(learned, picture_hashes(training_data.train.images[: training_data.originals]))
     card = msgspec.structs.replace(
         card,
-        # The file's name is enough: an exported model should not carry the user's folders.
-        recipe=replace(recipe, data=Path(recipe.data).name).values(),
+        recipe=replace(recipe, data=_without_folders(recipe.data)).values(),
         data=data,
         libraries={name: version(name) for name in sorted({"numpy", framework})},
         train_seconds=fitted.seconds,
@@ -91,6 +90,11 @@ def train(
         monitor.checkpoints,
         learned,
     )
+
+
+def _without_folders(data: str) -> str:
+    """An exported model should not carry the user's folders. A collection's name may hold a slash."""
+    return data if data.startswith(COLLECTION) else Path(data).name
 
 
 def _trainer(algorithm: Algorithm) -> Callable[[Recipe, Monitor], Fitted]:

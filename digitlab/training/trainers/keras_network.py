@@ -14,6 +14,8 @@ from digitlab.training.descent import descend
 from digitlab.training.monitor import Fitted, Monitor
 from digitlab.training.recipe import Recipe
 
+tf.get_logger().setLevel("ERROR")  # each job traces its own step, which TensorFlow warns of by the fifth
+
 
 def train(recipe: Recipe, monitor: Monitor) -> Fitted:
     base = load_model(recipe.base).as_kind(Network) if recipe.base else None

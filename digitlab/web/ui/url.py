@@ -38,6 +38,7 @@ class Parameter(NamedTuple):
     show: Callable[[Any], str] = str
     within: Within = None
     existing: Container[str] | None = None  # of things that can be deleted: every id, on offer or not
+    label: Callable[[Any], str] = str
 
 
 def choice(
@@ -201,7 +202,8 @@ def _one(
     by_text = {str(option): option for option in options}
     start = default if default in options else next(iter(options))
     bound = partial(widget, options=list(options), format_func=_labeller(options))
-    return _bound(bound, Parameter(name, start, by_text.get, str, within, existing), str(options))
+    parameter = Parameter(name, start, by_text.get, str, within, existing, options.__getitem__)
+    return _bound(bound, parameter, str(options))
 
 
 def _labeller(options: Mapping[Value, str]) -> Callable[[Value], str]:
@@ -234,15 +236,16 @@ def _read(parameter: Parameter) -> Any:
     is_new = st.session_state.get("page_is_new")
     text = st.query_params.get(name)
     value = parameter.default if text is None else parameter.parse(text)
+    last, last_label = st.session_state.get(f"url-shown-{name}", (None, ""))
     if text is not None and value is None:
         # After a click, a value that another view cannot show is no news. One that has gone is.
         if (is_new and parameter.within is None) or (existing is not None and text not in existing):
-            _complain(text)
+            _complain(last_label if text == last else text)
         value = parameter.default
     if existing is not None:
-        shown_before, st.session_state[f"url-shown-{name}"] = st.session_state.get(f"url-shown-{name}"), value
-        if text is None and not is_new and shown_before is not None and shown_before not in existing:
-            st.warning(plain(f"“{shown_before}” has been deleted, so this shows another."))
+        st.session_state[f"url-shown-{name}"] = value, parameter.label(value)
+        if text is None and not is_new and last is not None and last not in existing:
+            st.warning(plain(f"“{last_label}” has been deleted, so this shows another."))
     return value
 
 
