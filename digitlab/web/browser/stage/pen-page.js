@@ -54,7 +54,7 @@ class HeldPen {
     store(`pen-wipes-${this.token}`, wipes);
     if (wasWiped) this.pad.canvas.reset(EMPTY);
     this.pad.acceptInk();
-    this.say("You have the pen. Everyone can see it.");
+    this.say("You have the pen. It draws on the presenter's pad.");
   }
 
   onClose() {
