@@ -46,6 +46,11 @@ def test_a_pictures_bytes(server):
     assert "only the first" in moving["notes"][0]
 
 
+def test_a_get_of_the_api_is_an_error_and_not_the_apps_page(server):
+    response = httpx.get(f"{server.url}/api/predict")
+    assert (response.status_code, list(response.json())) == (404, ["error"])
+
+
 @pytest.mark.parametrize("route", [*POSTS, "ink"])
 def test_bad_bodies_get_a_message(server, route):
     for body in BAD_BODIES:

@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from digitlab.errors import InputError, TooLargeError
 from digitlab.web.server.services import services
@@ -29,6 +29,11 @@ def json_route(handler: Callable[[Request], Awaitable[Any]]) -> Callable[[Reques
         return Response(content, status, {"cache-control": "no-store"}, "application/json")
 
     return respond
+
+
+async def no_such_route(_request: Request) -> Response:
+    """Streamlit would answer with its page."""
+    return JSONResponse({"error": "there is nothing to GET here; send a drawing by POST to api/predict"}, 404)
 
 
 def check_rate(request: Request, kind: str) -> None:

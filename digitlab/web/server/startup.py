@@ -34,6 +34,7 @@ from digitlab.web.server import (
 )
 from digitlab.web.server import routes as api
 from digitlab.web.server.guard import Guard
+from digitlab.web.server.json_routes import no_such_route
 from digitlab.web.server.nagle import send_without_delay
 from digitlab.web.server.priority import SWITCH_SECONDS
 from digitlab.web.server.services import services
@@ -60,6 +61,7 @@ def routes() -> list[BaseRoute]:
         *pen_routes.routes(access.base_path()),
         *light_pages.routes(access.base_path()),
         Route(f"{base}/sign-in", sign_in.sign_in),
+        Route(f"{base}/{{rest:path}}", no_such_route),
         Route(f"{access.base_path()}/signed-in", sign_in.signed_in),
         Route(f"{access.base_path()}/", static.streamlit_page),
         Route(f"{access.base_path()}/{{page}}", static.streamlit_page),  # last, since it takes any name
