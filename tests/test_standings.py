@@ -8,11 +8,13 @@ import pytest
 from digitlab import load_model
 from digitlab.data import collections
 from digitlab.data.views import data_view
+from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Model
 from digitlab.web.server import collection_outputs, standings
 from digitlab.web.server.analyses import evaluate
 from digitlab.web.server.services import Services
 from digitlab.web.server.standings import Score
+from digitlab.web.ui.wall import finale
 from tests.test_collections import add, open_format_1
 from tests.test_jobs import wait_until
 from tests.test_models import STORED
@@ -43,7 +45,7 @@ def test_only_new_drawings_are_computed_even_after_a_restart(computed, monkeypat
     model = load_model("cnn")
     keys = [add(3), add(4, label=9), add(5), add(5)]
     first = settled([model])
-    assert (first.scores, first.hardest) == ({model: Score(3, 4)}, [(2, 1)])
+    assert (first.scores, first.hardest) == ({model: Score(3, 4)}, [(2, 1, 1)])
     collections.take_back(keys[0])
     add(6)
     restarted = Services()
@@ -84,13 +86,24 @@ def test_a_large_collection_is_previewed_by_its_newest_drawings(monkeypatch):
     assert (found.scores[model].total, found.scores[model].is_preview) == (5, False)
 
 
-def test_a_model_is_scored_on_what_it_did_not_learn_from(cli):
+def test_a_model_is_scored_on_what_it_did_not_learn_from(cli, monkeypatch):
     for digit in range(10):
         add(digit)
     cli("train", "logistic-8x8", "--data", "collection:First collection", "--name", "ours")
     ours, shipped = load_model("ours"), load_model("logistic-8x8")
     scores = settled([ours, shipped]).scores
     assert (scores[ours].total, scores[shipped].total) == (2, 10)
+
+    add(1, label=8)
+    cli("train", "logistic-8x8", "--data", "collection:First collection", "--name", "later")
+    shown, services = {}, Services()
+    settled(catalogue().on_board, services)
+    monkeypatch.setattr(finale, "services", lambda: services)
+    monkeypatch.setattr(finale, "module_component", lambda *_: lambda key, data: shown.update(data))
+    monkeypatch.setattr(finale.invitation, "show", lambda _: None)
+    finale.show(collections.collections()[0], presenter=False)
+    assert {each["id"]: each["note"] for each in shown["models"] if each["note"]}.keys() == {"ours", "later"}
+    assert shown["hardest"][0]["caption"].endswith("of 15 models that had not seen it.")
 
 
 def test_a_format_1_model_is_not_scored_on_its_collection_even_when_that_is_renamed(home):

@@ -32,12 +32,18 @@ class Score(NamedTuple):
     is_unknown: bool = False  # it learned from some of the collection, and nothing says which
 
 
+class Hard(NamedTuple):
+    drawing: int
+    fooled: int
+    asked: int  # the models that did not learn from it
+
+
 @dataclass
 class Standings:
     """Until the work is done, these are partly of the collection as it was before."""
 
     scores: dict[Model, Score] = field(default_factory=dict)
-    hardest: list[tuple[int, int]] = field(default_factory=list)  # (drawing's id, models fooled), worst first
+    hardest: list[Hard] = field(default_factory=list)  # worst first
     subject: tuple[object, ...] = ()
     work: Future[None] | None = None
     started: float = 0
@@ -77,7 +83,7 @@ class Scorer:
     def _update(self, standings: Standings, collection: Collection, models: Sequence[Model]) -> None:
         self._preview(standings, collection, models)
         view = data_view(collection_key(collection), may_be_empty=True)
-        fooled = np.zeros(len(view), int)
+        fooled, asked = np.zeros((2, len(view)), int)
         scores = {}
         for model in models if len(view) else ():
             if may_have_learned(model, collection):
@@ -88,10 +94,13 @@ class Scorer:
             outputs = self._outputs.distinct_outputs(model, view)[places]
             result = Evaluation(model, view, outputs, store.results(model).learned)
             fooled += ~result.correct & result.unseen
+            asked += result.unseen
             scores[model] = _score(result)
             standings.scores = standings.scores | scores  # a new dict, since pages are reading the old one
         worst = np.argsort(fooled, kind="stable")[::-1][:HARDEST_KEPT]  # newer drawings win ties
-        standings.hardest = [(int(view.ids[row]), int(fooled[row])) for row in worst if fooled[row]]
+        standings.hardest = [
+            Hard(int(view.ids[row]), int(fooled[row]), int(asked[row])) for row in worst if fooled[row]
+        ]
         standings.scores = scores
 
     def _preview(self, standings: Standings, collection: Collection, models: Sequence[Model]) -> None:

@@ -18,7 +18,7 @@ function arrange(parent, items, html, paint) {
 }
 
 const DRAWING = "<div><img><b></b></div>";
-const RUNNER = '<div role="listitem"><span></span><i></i><b></b></div>';
+const RUNNER = '<div role="listitem"><span></span><i></i><small></small><b></b></div>';
 
 class Finale {
   constructor(root) {
@@ -35,8 +35,9 @@ class Finale {
 
     const race = root.querySelector(".dl-race");
     race.style.setProperty("--rows", models.length);
-    arrange(race, models, RUNNER, (element, { name, colour, share, text }, place) => {
+    arrange(race, models, RUNNER, (element, { name, colour, share, text, note }, place) => {
       element.firstChild.textContent = name;
+      element.querySelector("small").textContent = note;
       element.lastChild.textContent = text;
       element.ariaPosInSet = place + 1;
       element.style.setProperty("--colour", colour);

@@ -11,7 +11,7 @@ from digitlab.models.model import Model
 from digitlab.web.markup.labels import colour
 from digitlab.web.markup.pictures import ink_url
 from digitlab.web.server.services import services
-from digitlab.web.server.standings import Score
+from digitlab.web.server.standings import Hard, Score
 from digitlab.web.ui.component import module_component
 from digitlab.web.ui.wall import invitation, live
 
@@ -31,19 +31,21 @@ def show(collection: Collection, presenter: bool) -> None:
     standings = services().scorer.standings(collection, models)
     latest = dict(collections.newest(collection.id, LATEST))
     hardest = live.still_shown(standings)[:1]
-    ids, images = collections.model_inputs(list({*latest, *(drawing for drawing, _, _ in hardest)}))
+    ids, images = collections.model_inputs(list({*latest, *(hard.drawing for hard, _ in hardest)}))
     urls = {drawing: ink_url(picture) for drawing, picture in zip(ids.tolist(), images[28], strict=True)}
+    most = max((score.total for score in standings.scores.values()), default=0)
     data = {
         "drawings": [
             {"id": each, "url": urls[each], "label": latest[each]} for each in latest if each in urls
         ],
         "models": [
-            _runner(model, standings.scores.get(model)) for model in live.ranked(models, standings.scores)
+            _runner(model, standings.scores.get(model), most)
+            for model in live.ranked(models, standings.scores)
         ],
         "hardest": [
-            {"url": urls[drawing], "caption": f"This {label} fooled {fooled} of {len(models)} models."}
-            for drawing, label, fooled in hardest
-            if drawing in urls
+            {"url": urls[hard.drawing], "caption": _caption(hard, label, len(standings.scores))}
+            for hard, label in hardest
+            if hard.drawing in urls
         ],
     }
     module_component("finale", "stage/finale.js", HTML)(key="finale", data=data)
@@ -51,7 +53,21 @@ def show(collection: Collection, presenter: bool) -> None:
         invitation.show(presenter)
 
 
-def _runner(model: Model, score: Score | None) -> dict[str, Any]:
+def _caption(hard: Hard, label: int, models: int) -> str:
+    which = " that had not seen it" if hard.asked < models else ""
+    return f"This {label} fooled {hard.fooled} of {hard.asked} model{'s' * (hard.asked != 1)}{which}."
+
+
+def _runner(model: Model, score: Score | None, most: int) -> dict[str, Any]:
+    """A model that is scored on fewer drawings than the `most` says so, since luck may have ranked it."""
     share = score.correct / score.total if score and score.total else None
     text = "–" if share is None else f"{share:.1%}"
-    return {"id": model.id, "name": model.name, "colour": colour(model), "share": share or 0, "text": text}
+    note = f"on {score.total:,} unseen" if score and score.total < most and not score.is_preview else ""
+    return {
+        "id": model.id,
+        "name": model.name,
+        "colour": colour(model),
+        "share": share or 0,
+        "text": text,
+        "note": note,
+    }

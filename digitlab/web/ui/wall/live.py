@@ -13,7 +13,7 @@ from digitlab.models.model import Model
 from digitlab.web.markup.labels import model_label
 from digitlab.web.markup.pictures import tiles_html
 from digitlab.web.server.services import services
-from digitlab.web.server.standings import Score, Standings
+from digitlab.web.server.standings import Hard, Score, Standings
 from digitlab.web.ui import gallery, look
 from digitlab.web.ui.component import module_component
 from digitlab.web.ui.wall import invitation
@@ -46,11 +46,11 @@ def show(collection: Collection, presenter: bool) -> None:
         st.html(_table(models, standings.scores))
 
 
-def still_shown(standings: Standings) -> list[tuple[int, int, int]]:
-    """The hardest drawings as (id, label, models fooled), without any that were removed since the scoring."""
-    now = collections.states([drawing for drawing, _ in standings.hardest])
+def still_shown(standings: Standings) -> list[tuple[Hard, int]]:
+    """The hardest drawings with their labels, without any that were removed since the scoring."""
+    now = collections.states([hard.drawing for hard in standings.hardest])
     shown = {drawing: label for drawing, (label, status) in now.items() if status is Status.SHOWN}
-    return [(drawing, shown[drawing], count) for drawing, count in standings.hardest if drawing in shown]
+    return [(hard, shown[hard.drawing]) for hard in standings.hardest if hard.drawing in shown]
 
 
 def ranked(models: Sequence[Model], scores: dict[Model, Score]) -> list[Model]:
@@ -64,8 +64,8 @@ def ranked(models: Sequence[Model], scores: dict[Model, Score]) -> list[Model]:
 def _hardest(collection: Collection, standings: Standings) -> None:
     if fooling := still_shown(standings)[:COLUMNS]:
         st.html(look.title("Those that fool the most models"))
-        labels = {drawing: label for drawing, label, _ in fooling}
-        remarks = {drawing: f"\nfools {count}" for drawing, _, count in fooling}
+        labels = {hard.drawing: label for hard, label in fooling}
+        remarks = {hard.drawing: f"\nfools {hard.fooled}" for hard, _ in fooling}
         _tiles(collection, labels, remarks, "hardest")
     elif standings.scores and not standings.is_busy:
         st.html(look.title("No model has been fooled yet"))
