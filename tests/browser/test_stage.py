@@ -115,6 +115,12 @@ def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_pa
     touch(session, "touchEnd")
     assert reading_after(stage, 1)["text"] == "7"
 
+    draw_with_finger(phone, DIGITS[7])
+    reading_after(stage, 2)
+    stage.keyboard.press("z")
+    reading_after(stage, 1)
+    expect(phone.get_by_test_id("pad").locator("path").first).to_have_attribute("d", re.compile("^M[^M]+$"))
+
     phone.reload()
     expect(phone.get_by_test_id("pad")).to_have_attribute("data-shows", "strokes")
     stage.keyboard.press("c")

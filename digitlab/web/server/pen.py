@@ -20,6 +20,7 @@ class Offer:
         self.ink = NO_INK
         self.version = 0
         self.wipes = 0
+        self.kept = 0  # the strokes that the last wipe left
         self._changed = asyncio.Event()
 
     def claim(self, device: str) -> None:
@@ -35,9 +36,11 @@ class Offer:
         if wipes == self.wipes:
             self.show(ink)
 
-    def wipe(self) -> None:
+    def wipe(self, is_undo: bool) -> None:
+        strokes = self.ink["strokes"][:-1] if is_undo else []
         self.wipes += 1
-        self.show(NO_INK)
+        self.kept = len(strokes)
+        self.show(self.ink | {"strokes": strokes, "isPenDown": False})
 
     def show(self, ink: dict[str, Any]) -> None:
         self.ink = ink

@@ -67,7 +67,7 @@ async def _move(message: Message) -> Message:
         strokes = [stroke.tolist() for stroke in check_strokes(move.strokes)]
         ink = {"strokes": strokes, "frame": move.frame, "isPenDown": move.is_pen_down and bool(strokes)}
         offered.draw(ink, move.wipes)
-    return {"wipes": offered.wipes}
+    return {"wipes": offered.wipes, "kept": offered.kept}
 
 
 async def watch(socket: WebSocket) -> None:
@@ -93,7 +93,8 @@ async def offer(request: Request) -> Any:
 
 @json_route
 async def wipe(request: Request) -> Any:
-    services().pen.find((await _from_presenter(request)).get("token")).wipe()
+    asked = await _from_presenter(request)
+    services().pen.find(asked.get("token")).wipe(is_undo=asked.get("is_undo") is True)
     return {}
 
 

@@ -30,8 +30,11 @@ export class HandOver {
   drive(pad) {
     if (pad === this.pad) return;
     this.pad = pad;
-    const { clear } = pad.actions;
-    pad.addActions({ clear: () => (this.isHeld ? this.wipe() : clear()) });
+    const { clear, undo } = pad.actions;
+    pad.addActions({
+      clear: () => (this.isHeld ? this.wipe() : clear()),
+      undo: () => (this.isHeld && pad.canvas.drawing === this.mirrored ? this.undo() : undo()),
+    });
   }
 
   async toggle() {
@@ -80,6 +83,11 @@ export class HandOver {
     await call("pen/wipe", { token: this.offer.token });
   }
 
+  // On the holder's pad too, or their next stroke would bring it back.
+  async undo() {
+    await call("pen/wipe", { token: this.offer.token, is_undo: true });
+  }
+
   onOpen() {
     this.onRoom();
   }
@@ -96,10 +104,8 @@ export class HandOver {
     this.showOffer(!isHeld);
     if (isHeld && version !== this.seen) {
       const { strokes, frame, isPenDown } = ink;
-      this.pad?.canvas.mirror(
-        strokes.length ? { strokes, frame: frame ?? undefined } : EMPTY,
-        Boolean(isPenDown),
-      );
+      this.mirrored = strokes.length ? { strokes, frame: frame ?? undefined } : EMPTY;
+      this.pad?.canvas.mirror(this.mirrored, Boolean(isPenDown));
     }
     this.seen = version;
   }

@@ -12,7 +12,7 @@ class HeldPen {
   token = location.hash.slice(1);
   device = recall("pen-device") ?? randomKey();
   sent = { drawing: EMPTY, isPenDown: false };
-  wipes = recall(`pen-wipes-${this.token}`); // how often the presenter has cleared the pad
+  wipes = recall(`pen-wipes-${this.token}`); // how often the presenter has cleared or undone
 
   constructor(root) {
     store("pen-device", this.device);
@@ -46,15 +46,21 @@ class HeldPen {
     this.send({ strokes: drawing.strokes, frame: drawing.frame, is_pen_down: isPenDown });
   }
 
-  onReply({ wipes, ended, error }) {
+  onReply({ wipes, kept, ended, error }) {
     if (ended) return this.end(ended);
     if (error) return this.pad.reportFailure(error);
     const wasWiped = this.wipes !== null && wipes !== this.wipes;
     this.wipes = wipes;
     store(`pen-wipes-${this.token}`, wipes);
-    if (wasWiped) this.pad.canvas.reset(EMPTY);
+    if (wasWiped) this.keepStrokes(kept);
     this.pad.acceptInk();
     this.say("You have the pen. It draws on the presenter's pad.");
+  }
+
+  keepStrokes(count) {
+    const { canvas } = this.pad;
+    const finished = canvas.beforeStroke ?? canvas.drawing;
+    canvas.reset(count ? { ...finished, strokes: finished.strokes.slice(0, count) } : EMPTY);
   }
 
   onClose() {
