@@ -1,6 +1,7 @@
 """The live picture on Inside."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 from playwright.sync_api import expect
@@ -174,6 +175,8 @@ def test_a_phone_has_the_pad_and_the_whole_picture_on_one_screen(new_page, serve
     for part in (page.get_by_test_id("pad"), page.locator(".dl-panel")):
         expect(part).to_be_in_viewport(ratio=0.99)
     expect(page.get_by_text("8 of 32").first).to_be_visible()
+    labels = page.locator(".dl-picture p").evaluate_all("(all) => all.map((e) => e.getBoundingClientRect())")
+    assert all(above["bottom"] < below["top"] for above, below in pairwise(labels))
     page.get_by_role("button", name="Clear").tap()
     draw_with_finger(page, [np.multiply(stroke, 0.7).tolist() for stroke in DIGITS[7]])
     expect(page.get_by_label("The network answers 7")).to_be_visible()

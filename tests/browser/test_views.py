@@ -164,6 +164,9 @@ def test_inside_fits_a_small_projector(new_page, server):
     expect(page.locator(".dl-working")).to_be_in_viewport(ratio=1)
     photo, table = page.get_by_role("button", name="Photo"), page.locator(".dl-working")
     assert photo.bounding_box()["x"] + photo.bounding_box()["width"] <= table.bounding_box()["x"]
+    page.set_viewport_size({"width": 740, "height": 360})  # a phone on its side
+    assert table.locator("td").evaluate_all("(all) => all.every((e) => e.scrollWidth <= e.clientWidth)")
+    page.set_viewport_size({"width": 1024, "height": 768})
     page.get_by_text("6. Fool it").click()
     assert page.locator(".dl-fooled").evaluate("(e) => e.scrollWidth - e.clientWidth") == 0
 
