@@ -30,14 +30,15 @@ with st.container(horizontal=True, key="dl-paired"):
     evaluations = [evaluate(each, view) for each in (model, rival) if each]
     pairs = most_confused(evaluations[0].counts, MOST_PAIRS)
     names = {key: f"{true} read as {predicted}" for key, (true, predicted) in CELLS.items()}
-    commonest = "{}-{}".format(*pairs[0]) if pairs else None
+    fullest = divmod(evaluations[0].counts.argmax(), 10)  # for a model that makes no mistake
+    commonest = "{}-{}".format(*(pairs[0] if pairs else fullest))
     cell = CELLS[url.choice("Cell", "cell", names, commonest, width=150)]  # the keyboard's way to a cell
     scale = url.buttons("Show", "show", SCALES)
 scoring.explain(evaluations)
 
 
-def values(evaluation: Evaluation) -> Array:
-    return evaluation.counts if scale == "counts" else shares(evaluation.counts, axis=int(scale == "rows"))
+def values(counts: Array) -> Array:
+    return counts if scale == "counts" else shares(counts, axis=int(scale == "rows"))
 
 
 def show_matrix(cells: Array, key: str, signed: bool = False) -> None:
@@ -53,7 +54,14 @@ def show_matrix(cells: Array, key: str, signed: bool = False) -> None:
 
 def show_model(evaluation: Evaluation, key: str) -> None:
     st.html(look.subheading(evaluation.model, f"{score(evaluation.accuracy)} on {view.name}"))
-    show_matrix(values(evaluation), key)
+    show_matrix(values(evaluation.counts), key)
+
+
+def show_difference(first: Evaluation, second: Evaluation) -> None:
+    ours, theirs = first.counts_beside(second), second.counts_beside(first)
+    which = "" if (first.unseen == second.unseen).all() else f", on the {ours.sum():,} new to both"
+    st.html(look.title(f"First minus second{which}"))
+    show_matrix(values(ours) - values(theirs), "difference", signed=True)
 
 
 def show_cells(columns: Sequence[DeltaGenerator]) -> None:
@@ -102,8 +110,7 @@ else:  # each model's pictures go under its own matrix, so that on a phone they 
         show_model(second, "rival-matrix")
     show_cells([left, middle])
     with right:
-        st.html(look.title("First minus second"))
-        show_matrix(values(first) - values(second), "difference", signed=True)
+        show_difference(first, second)
 
 *columns, last = st.columns(len({each.model for each in evaluations}) + 1, gap="medium")
 for column, evaluation in zip(columns, evaluations, strict=False):

@@ -1,8 +1,10 @@
 """Every view with every model, without a browser."""
 
+import json
 from functools import cache
 
 import pytest
+from streamlit.dataframe_util import convert_arrow_bytes_to_pandas_df
 from streamlit.testing.v1 import AppTest
 
 import digitlab
@@ -41,6 +43,10 @@ def open_link(app, query):
 
 def visit(page, /, **query):
     return open_link(new_session(page), query)
+
+
+def rows_of(chart):
+    return convert_arrow_bytes_to_pandas_df(chart.proto.data.data)
 
 
 def views_of(model):
@@ -83,6 +89,21 @@ def test_a_collection_is_a_data_set_on_every_page():
         app = open_link(session(page), {"data": "collection-1", "view": view})
         assert not app.warning
         assert "collection-1" in [box.value for box in app.selectbox]
+        assert "traced" not in text_of(app)
+
+
+def test_a_single_drawing_is_spoken_of_as_one():
+    collections.add(check_strokes(DIGITS[7]), 7, held=False)
+    data = {"data": "collection-1"}
+    assert visit("confusion", model="cnn", **data).selectbox[-1].value == "7-7"
+    gallery = visit("data", **data)
+    assert "1 picture<" in text_of(gallery)
+    (chart,) = gallery.get("vega_lite_chart")
+    assert len(rows_of(chart)) == 10
+    assert json.loads(chart.proto.spec)["encoding"]["y"]["axis"]["tickMinStep"] == 1
+    duel = text_of(visit("compare", view="duel", a="cnn", b="mlp", **data))
+    assert "no digit tells them apart" in duel
+    assert "gets none right that the other misses" in duel
 
 
 @pytest.mark.parametrize(("page", "name"), [("confusion", "model"), ("curves", "models")])
@@ -215,6 +236,11 @@ def test_a_model_is_scored_on_the_drawings_that_it_did_not_learn_from(cli):
     assert "learned from 16 of these" in text
     assert f"{trained['data']['after']:.2%} on" in text
     assert "<td>9</td><td>–</td><td>–</td><td>–</td>" in text  # the collection has no 9
+    app = visit("confusion", model=trained["id"], beside="cnn", data="collection-1")
+    assert "on the 4 new to both" in text_of(app)
+    assert rows_of(app.get("vega_lite_chart")[-1])["value"].sum() == 0
+    (curve,) = visit("curves", models=trained["id"]).get("vega_lite_chart")
+    assert json.loads(curve.proto.spec)["layer"][0]["encoding"]["x"]["axis"]["tickMinStep"] == 1
 
 
 def test_the_leaderboard_sorts_by_any_figure():

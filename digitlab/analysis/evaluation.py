@@ -52,6 +52,11 @@ class Evaluation:
     def counts(self) -> Array:
         return confusion(self.view.labels[self.unseen], self.predicted[self.unseen])
 
+    def counts_beside(self, other: "Evaluation") -> Array:
+        """On the digits that are new to both, so that one matrix can be taken from the other."""
+        shared = self.unseen & other.unseen
+        return confusion(self.view.labels[shared], self.predicted[shared])
+
     def cell(self, true: int, predicted: int) -> Array:
         """The rows in one cell of the confusion matrix, most confident first."""
         rows = np.flatnonzero((self.view.labels == true) & (self.predicted == predicted) & self.unseen)

@@ -64,6 +64,10 @@ def confidence(model: Model, outputs: Array) -> str:
     return NUMBER_FORMATS[model.card.output](float(numbers.max()), float(numbers.sum()))
 
 
+def quantity(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def percent(share: float) -> str:
     return NUMBER_FORMATS["probabilities"](share)
 

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 from digitlab.analysis.evaluation import Evaluation
 from digitlab.data.views import DataView
+from digitlab.web.markup.labels import quantity
 from digitlab.web.server.standings import may_have_learned
 from digitlab.web.ui import look
 
 
 def title(view: DataView) -> str:
-    return look.title(f"{view.name}: {len(view):,} {'digit' if len(view) == 1 else 'digits'}")
+    return look.title(f"{view.name}: {quantity(len(view), 'digit')}")
 
 
 def explain(evaluations: Sequence[Evaluation]) -> None:
     sentences = []
-    if any(each.model.side != each.view.side for each in evaluations):
+    # A collection holds strokes, which need no tracing.
+    if any(each.model.side != each.view.side and not each.view.collection for each in evaluations):
         sentences.append(
             "A model of another input size gets each digit traced and redrawn, as a drawing would be."
         )

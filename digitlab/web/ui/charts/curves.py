@@ -64,7 +64,8 @@ def _curves(
     x_title, form = AXES.get(group.axis, group.axis), ",.4~g" if group.loss else ".3~%"
     wide = group.axis in ("C", "training picture", "solver iteration", "k")  # these span powers of ten
     x_scale = alt.Scale(type="log" if wide else "linear", nice=False)
-    x_axis = alt.Axis(format=",.6~g", tickCount=6, grid=not wide)
+    step = 1 if group.axis in ("step", "tree", "depth") else alt.Undefined  # there is no half a tree
+    x_axis = alt.Axis(format=",.6~g", tickCount=6, tickMinStep=step, grid=not wide)
     if log and group.axis == "seconds":  # runs of seconds and of hours share this chart
         x_scale = alt.Scale(type="symlog", constant=0.3, nice=False)
         x_axis = alt.Axis(format=",d", values=SECONDS_TICKS)

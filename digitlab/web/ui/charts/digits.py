@@ -14,14 +14,15 @@ from digitlab.web.markup.labels import SHIPPED_COLOURS, colour
 from digitlab.web.ui.charts.base import Rows, design, show
 
 FLAT = alt.Axis(labelAngle=0)
+WHOLE = ",d"
 
 
 def class_counts(labels: Array) -> None:
     rows = [
         {"digit": label_name(label), "value": count}
-        for label, count in enumerate(np.bincount(labels).tolist())
+        for label, count in enumerate(np.bincount(labels, minlength=10).tolist())
     ]
-    show(_bars("Pictures", ",", SHIPPED_COLOURS[0], None), rows, "How many pictures each digit has")
+    show(_bars("Pictures", WHOLE, SHIPPED_COLOURS[0], None), rows, "How many pictures each digit has")
 
 
 def bars(model: Model, values: Sequence[float], title: str, is_share: bool = False) -> None:
@@ -54,7 +55,7 @@ def _bars(title: str, form: str, fill: str, domain: tuple[int, int] | None) -> A
                 "value:Q",
                 title=title,
                 scale=alt.Scale(domain=domain or alt.Undefined),
-                axis=alt.Axis(tickCount=4),
+                axis=alt.Axis(tickCount=4, tickMinStep=1 if form == WHOLE else alt.Undefined),
             ),
             tooltip=[alt.Tooltip("digit:N", title="Digit"), alt.Tooltip("value:Q", title=title, format=form)],
         )

@@ -4,7 +4,7 @@ import streamlit as st
 
 from digitlab.analysis.metrics import mcnemar
 from digitlab.data.views import TEST_SETS, data_view
-from digitlab.web.markup.labels import score
+from digitlab.web.markup.labels import quantity, score
 from digitlab.web.server.analyses import evaluate
 from digitlab.web.ui import gallery, look, scoring, url
 
@@ -27,16 +27,20 @@ def show() -> None:
     p = mcnemar(len(only_a), len(only_b))
     verdict = "the difference is significant" if p < SIGNIFICANT else "the difference could be luck"
     odds = f"p < {SMALLEST_SHOWN}" if p < SMALLEST_SHOWN else f"p = {p:.2g}"
-    look.say(
-        f"On {view.name}, {verdict}: McNemar's test on the {len(only_a) + len(only_b):,} digits "
-        f"that only one gets right gives {odds}."
-    )
+    if disputed := len(only_a) + len(only_b):
+        look.say(
+            f"On {view.name}, {verdict}: McNemar's test on the {quantity(disputed, 'digit')} "
+            f"that only one gets right gives {odds}."
+        )
+    else:
+        look.say(f"On {view.name}, no digit tells them apart.")
     scoring.explain([a, b])
     page = gallery.page_of(max(len(only_a), len(only_b)), PER_PAGE, within=("a", "b", "data"))
     sides = {"a": (a, b, only_a), "b": (b, a, only_b)}
     for column, (key, (winner, loser, rows)) in zip(st.columns(2, gap="medium"), sides.items(), strict=True):
         with column:
-            note = f"{score(winner.accuracy)}; alone in getting these {len(rows):,} right"
+            these = {0: "none", 1: "this one"}.get(len(rows), f"these {len(rows):,}")
+            note = f"{score(winner.accuracy)}; gets {these} right that the other misses"
             st.html(look.subheading(winner.model, note))
             shown = gallery.page_or_last(rows, page)
             captions = {row: f"{view.labels[row]}, not {loser.predicted[row]}" for row in shown}

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from digitlab.data.views import BUILT_IN, data_view, label_name
+from digitlab.web.markup.labels import quantity
 from digitlab.web.markup.pictures import tiles_html
 from digitlab.web.ui import gallery, look, url
 
@@ -29,7 +30,7 @@ def pictures() -> None:
             for label, mean in means.items()
         ]
         gallery.clickable(tiles_html(tiles, 60, columns=len(tiles)), "means")
-        st.html(look.title(f"{len(view):,} pictures"))
+        st.html(look.title(quantity(len(view), "picture")))
         class_counts(view.labels)
 
 
