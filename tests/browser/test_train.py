@@ -102,6 +102,7 @@ def test_fine_tune_and_learn_from_keep_their_choice_as_their_lists_change(open_t
         button(page, "Train").click()
         expect(alert(page, f"{name}: ")).to_contain_text("On 4 of your digits", timeout=A_JOB)
         settle(page)
+    expect(page.get_by_text("Earlier, First: ")).to_be_visible()
     assert [(each.card.recipe["base"], each.card.recipe["data"]) for each in own_models()[1:]] == [
         ("base", "ours.jsonl")
     ] * 2

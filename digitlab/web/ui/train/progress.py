@@ -55,7 +55,7 @@ def _jobs(may_stop: bool, was_busy: bool, has_dialog: bool) -> None:
         _learning(_title(current), current.history, np.array(current.pictures, float))
     for job in reversed(everything[: -len(latest)]):
         st.caption(
-            look.plain(f"Earlier: {_title(job)}. {' '.join(_outcome(job).sentences[:2]).splitlines()[0]}")
+            look.plain(f"Earlier, {_title(job)}: {' '.join(_outcome(job).sentences[:2]).splitlines()[0]}")
         )
 
 
