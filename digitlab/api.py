@@ -21,7 +21,7 @@ from digitlab.data.splits import SHIPPED_NAMES, hold_out
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import check_strokes
-from digitlab.models.catalogue import load_model
+from digitlab.models import catalogue
 from digitlab.models.model import Model
 from digitlab.models.names import checked_name, claim
 from digitlab.places import user_models
@@ -38,6 +38,11 @@ def read(source: Any, models: str | Model | Iterable[str | Model] = ()) -> Readi
     ids = map(_id_of, [models] if isinstance(models, str | Model) else models)
     reading = read_samples([sample], choose_models(ids))[0]
     return reading | {"notes": notes} if notes else reading
+
+
+def load_model(model_id: str | Model) -> Model:
+    """One model, by the id that `digitlab models` lists."""
+    return catalogue.load_model(_id_of(model_id))
 
 
 def load_data(
@@ -98,7 +103,7 @@ def adversarial_example(picture: Any, model_id: str | Model, target: int, epsilo
 
     Both pictures are in the data set's units. No pixel changes by more than `epsilon`, a share of full ink.
     """
-    model = load_model(_id_of(model_id))
+    model = load_model(model_id)
     if not adversarial.has_gradients(model):
         raise InputError(f"“{model.name}” has no gradients to follow; choose a network or a linear model")
     if not isinstance(target, Integral) or target not in range(10):

@@ -59,6 +59,7 @@ def test_a_model_stands_for_its_id():
     model, seven = digitlab.load_model("softmax"), shipped(28, "test").images[0]
     assert digitlab.read(seven, model) == digitlab.read(seven, [model]) == digitlab.read(seven, "softmax")
     assert model.predict(digitlab.adversarial_example(seven, model, 3, 0.3)) == 3
+    assert digitlab.load_model(model).id == "softmax"
 
 
 def test_artifacts_stay_small():
