@@ -93,6 +93,7 @@ def test_a_model_is_scored_on_what_it_did_not_learn_from(cli, monkeypatch):
     ours, shipped = load_model("ours"), load_model("logistic-8x8")
     scores = settled([ours, shipped]).scores
     assert (scores[ours].total, scores[shipped].total) == (2, 10)
+    assert "ours learned from 8 of these" in cli("evaluate", "collection:First collection", "--model", "ours")
 
     add(1, label=8)
     cli("train", "logistic-8x8", "--data", "collection:First collection", "--name", "later")

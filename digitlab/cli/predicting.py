@@ -7,10 +7,13 @@ from pathlib import Path
 import click
 
 from digitlab.cli.output import counted, json_flag, printable, write_columns, write_json, write_note
+from digitlab.data.dataset import picture_hashes
 from digitlab.data.readers import idx
 from digitlab.data.readers.files import read_source
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
+from digitlab.models import store
+from digitlab.models.catalogue import is_shipped
 from digitlab.reading.readings import ModelSet, Reading, choose_models, read_stream
 from digitlab.spreadsheet import csv_text
 
@@ -88,6 +91,10 @@ def evaluate(data: tuple[str, ...], ids: tuple[str, ...], as_json: bool) -> None
     """
     model_set = choose_models(ids)
     right: Counter[str] = Counter()
+    learned = {
+        model: set(store.results(model).learned) for model in model_set.models if not is_shipped(model)
+    }
+    seen: Counter[str] = Counter()
     labelled = unlabelled = singles = texts_right = 0
     errors = []
     sources = _without_idx_labels(data)
@@ -109,6 +116,13 @@ def evaluate(data: tuple[str, ...], ids: tuple[str, ...], as_json: bool) -> None
             right.update(
                 key for key, answer in reading["models"].items() if str(answer["digit"]) == sample.label
             )
+            seen.update(
+                model.id
+                for model, hashes in learned.items()
+                if hashes and picture_hashes(sample.input(model.side)[None])[0] in hashes
+            )
+    for model_id, count in seen.items():
+        write_note(f"{model_id} learned from {count:,} of these, which flatters its accuracy.")
     if not labelled:
         raise InputError(
             "nothing could be read"
