@@ -135,12 +135,13 @@ def several(
     default: Sequence[str],
     width: int = 640,
     most: int | None = None,
+    existing: Container[str] = (),
 ) -> list[str]:
     def parse(text: str) -> list[str]:
         wanted = [word for word in dict.fromkeys(text.split(",")) if word]
         known = [word for word in wanted if word in options][:most]
         if others := [word for word in wanted if word not in known]:
-            _complain(", ".join(others))
+            _complain(", ".join(others), all(word in options or word in existing for word in others))
         return known
 
     widget = partial(
@@ -152,7 +153,8 @@ def several(
 def several_models(models: Sequence[Model], default: Sequence[Model]) -> list[Model]:
     by_id = {each.id: each for each in models}
     names = {each.id: each.name for each in models}
-    return [by_id[key] for key in several("Models", "models", names, [each.id for each in default])]
+    chosen = several("Models", "models", names, [each.id for each in default], existing=catalogue().models)
+    return [by_id[key] for key in chosen]
 
 
 def data_set(
@@ -240,7 +242,7 @@ def _read(parameter: Parameter) -> Any:
     if text is not None and value is None:
         # After a click, a value that another view cannot show is no news. One that has gone is.
         if (is_new and parameter.within is None) or (existing is not None and text not in existing):
-            _complain(last_label if text == last else text)
+            _complain(last_label if text == last else text, text in (existing or ()))
         value = parameter.default
     if existing is not None:
         st.session_state[f"url-shown-{name}"] = value, parameter.label(value)
@@ -249,5 +251,6 @@ def _read(parameter: Parameter) -> Any:
     return value
 
 
-def _complain(text: str) -> None:
-    st.warning(plain(f"“{text[:LONGEST_QUOTE]}” is not available here: it may have been deleted."))
+def _complain(text: str, exists: bool) -> None:
+    cause = "this view cannot show it" if exists else "it may have been deleted"
+    st.warning(plain(f"“{text[:LONGEST_QUOTE]}” is not available here: {cause}."))
