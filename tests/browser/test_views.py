@@ -169,6 +169,8 @@ def test_inside_fits_a_small_projector(new_page, server):
     page.set_viewport_size({"width": 1024, "height": 768})
     page.get_by_text("6. Fool it").click()
     assert page.locator(".dl-fooled").evaluate("(e) => e.scrollWidth - e.clientWidth") == 0
+    page.set_viewport_size({"width": 740, "height": 360})
+    assert page.locator(".dl-fooled").bounding_box()["width"] > 400
 
 
 def test_a_name_stays_text(page, own_server):

@@ -59,7 +59,7 @@ def _by_pattern(subject: Subject, models: list[Model], controls: Any) -> None:
 
     plain, fooled, noisy = answers[model]
     reach = epsilon * FULL_INK[model.side]
-    left, right = st.columns(2, gap="medium")
+    left, right = st.container(key="dl-wide-pair").columns(2, gap="medium")
     with left:
         st.html(
             equation_html(picture, with_pattern, reach, "pattern", plain, fooled)

@@ -23,7 +23,7 @@ def show(subject: Subject, models: list[Model]) -> None:
     skips = Skips(not crop, not centre, not pen, subject.pad, subject.pen)
     sample, inputs = subject.sample, {}
     as_drawn = mnist_stages(sample.strokes, skips._replace(crop=True, centre=True, pen=True))[0]
-    left, right = st.columns([3, 2], gap="medium")
+    left, right = st.container(key="dl-wide-pair").columns([3, 2], gap="medium")
     with left:
         for side, make in STAGES.items():
             stages = list(zip(make(sample.strokes, skips), _captions(side, skips), strict=True))
