@@ -30,6 +30,7 @@ class Score(NamedTuple):
     total: int  # the drawings that it did not learn from
     is_preview: bool = False
     is_unknown: bool = False  # it learned from some of the collection, and nothing says which
+    learned: int = 0  # the drawings left out of `total`
 
 
 class Hard(NamedTuple):
@@ -123,7 +124,8 @@ class Scorer:
 
 
 def _score(result: Evaluation) -> Score:
-    return Score(int(result.correct[result.unseen].sum()), int(result.unseen.sum()))
+    unseen = result.unseen
+    return Score(int(result.correct[unseen].sum()), int(unseen.sum()), learned=int((~unseen).sum()))
 
 
 def may_have_learned(model: Model, collection: Collection | None) -> bool:
