@@ -33,14 +33,12 @@ def show(collection: Collection, presenter: bool) -> None:
     hardest = live.still_shown(standings)[:1]
     ids, images = collections.model_inputs(list({*latest, *(hard.drawing for hard, _ in hardest)}))
     urls = {drawing: ink_url(picture) for drawing, picture in zip(ids.tolist(), images[28], strict=True)}
-    most = max((score.total for score in standings.scores.values()), default=0)
     data = {
         "drawings": [
             {"id": each, "url": urls[each], "label": latest[each]} for each in latest if each in urls
         ],
         "models": [
-            _runner(model, standings.scores.get(model), most)
-            for model in live.ranked(models, standings.scores)
+            _runner(model, standings.scores.get(model)) for model in live.ranked(models, standings.scores)
         ],
         "hardest": [
             {"url": urls[hard.drawing], "caption": _caption(hard, label, len(standings.scores))}
@@ -58,11 +56,11 @@ def _caption(hard: Hard, label: int, models: int) -> str:
     return f"This {label} fooled {hard.fooled} of {hard.asked} model{'s' * (hard.asked != 1)}{which}."
 
 
-def _runner(model: Model, score: Score | None, most: int) -> dict[str, Any]:
-    """A model that is scored on fewer drawings than the `most` says so, since luck may have ranked it."""
+def _runner(model: Model, score: Score | None) -> dict[str, Any]:
+    """A model that learned from some drawings says how many are left, since luck may have ranked it."""
     share = score.correct / score.total if score and score.total else None
     text = "–" if share is None else f"{share:.1%}"
-    note = f"on {score.total:,} unseen" if score and score.total < most and not score.is_preview else ""
+    note = f"on {score.total:,} unseen" if score and score.learned and not score.is_preview else ""
     return {
         "id": model.id,
         "name": model.name,
