@@ -99,7 +99,7 @@ def test_a_model_is_scored_on_what_it_did_not_learn_from(cli, monkeypatch):
     cli("train", "logistic-8x8", "--data", "collection:First collection", "--name", "later")
     shown, services = {}, Services()
     found = settled(catalogue().on_board, services)
-    found.scores[shipped] = scores[shipped]  # as it is while a new drawing is being scored
+    found.scores[catalogue().models["cnn"]] = Score(9, 10)  # as while the eleventh is being scored
     monkeypatch.setattr(finale, "services", lambda: services)
     monkeypatch.setattr(finale, "module_component", lambda *_: lambda key, data: shown.update(data))
     monkeypatch.setattr(finale.invitation, "show", lambda _: None)
