@@ -112,10 +112,11 @@ def launch_seconds(browser: Browser, folder: Path, command: Sequence[str], is_re
 
 
 def launches(browser: Browser, folder: Path) -> None:
-    """In turns, so that all three meet the same machine."""
+    """In turns, so that all meet the same machine."""
     apps = {
         "DigitLab, to a usable pad": (SERVE, OURS_READY),
         "An empty Streamlit app, to its first text": (baseline("empty_app.py"), EMPTY_READY),
+        "A Streamlit page with only the canvas": (baseline("pad_app.py"), THEIRS_READY),
         "The usual app, to a usable pad": (baseline("canvas_app.py"), THEIRS_READY),
     }
     rounds = [[launch_seconds(browser, folder, *app) for app in apps.values()] for _ in range(LAUNCHES)]
