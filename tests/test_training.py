@@ -157,6 +157,17 @@ def test_fine_tuning_reports_before_and_after_on_held_out_digits(cli, tmp_path):
     assert result["parameters"] == digitlab.load_model("cnn").estimator.parameters
 
 
+def test_a_second_fine_tuning_holds_out_nothing_that_the_first_learned(cli, tmp_path):
+    own = shipped(8, "test")[:100]
+    np.savez(tmp_path / "own.npz", x=own.images, y=own.labels)
+    flags = ("mlp-quick", "--data", tmp_path / "own.npz", "--epochs", 1, "--json")
+    (first,) = cli("train", *flags, "--base", "softmax-8x8")
+    (second,) = cli("train", *flags, "--base", first["id"], "--seed", 1)
+    learned = [store.results(digitlab.load_model(each["id"])).learned for each in (first, second)]
+    assert (second["data"]["held_out"], len(learned[1])) == (20, 80)
+    np.testing.assert_array_equal(*learned)
+
+
 def test_a_full_disk_leaves_nothing_behind(home):
     pytest.importorskip("resource", reason="needs a limit on file size, which Windows lacks")
     code = (

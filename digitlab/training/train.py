@@ -42,7 +42,8 @@ def train(
     own = load_dataset(recipe.data, recipe.side, note=notes.append) if recipe.data else None
     if own is not None:
         check_feasible(recipe, len(own))
-    training_data = prepare(recipe, own, base.card.scaling if base else None)
+    learned = store.results(base).learned if base else np.empty(0, np.uint64)
+    training_data = prepare(recipe, own, base.card.scaling if base else None, learned)
     framework, output = recipe.algorithm.framework, recipe.algorithm.output
     card = Card(
         preset.name, recipe.side, training_data.scaling, output, framework,
@@ -66,7 +67,6 @@ def train(
     notes += monitor.notes
     if notes:
         data["notes"] = notes
-    learned = store.results(base).learned if base else np.empty(0, np.uint64)
     if own is not None:
         held_out = training_data.held_out
         data["held_out"] = len(held_out)

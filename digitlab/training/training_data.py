@@ -34,11 +34,14 @@ class TrainingData:
         return self.scaling(data.images).reshape(len(data), -1)
 
 
-def prepare(recipe: Recipe, own: DataSet | None, scaling: Scaling | None = None) -> TrainingData:
+def prepare(
+    recipe: Recipe, own: DataSet | None, scaling: Scaling | None = None, learned: Array | None = None
+) -> TrainingData:
+    """`scaling` and `learned` are those of the model to fine-tune."""
     name, train = NAMES[recipe.side], shipped(recipe.side, "train")
     held_out, held_out_name = shipped(recipe.side, "test"), "test"
     if own is not None:
-        train, held_out = hold_out(own, recipe.seed)
+        train, held_out = hold_out(own, recipe.seed, learned)
         name, held_out_name = "own data", "held-out"
     elif recipe.validation:
         count = validation_count(recipe.validation, len(train))

@@ -57,7 +57,7 @@ def load_dataset(source: str, side: int, *, note: Note = lambda _: None) -> Data
             images.append(item.input(side))
             labels.append(item.label)
     omissions = [f"{len(names):,} {reason} ({listed(names)})" for reason, names in left_out.items()]
-    name = source if source.startswith(COLLECTION) else Path(source).name
+    name = source.removeprefix(COLLECTION) if source.startswith(COLLECTION) else Path(source).name
     if not images:
         raise InputError(f"{name}: found no labelled digits" + "".join(f"; {each}" for each in omissions))
     note(f"{name}: found {len(images):,} labelled digits.")
