@@ -129,6 +129,12 @@ def test_log_scales_have_plain_numbers(page, server):
     expect(labels.filter(has_text=re.compile(r"\de"))).to_have_count(0)
 
 
+def test_a_curve_of_one_point_is_a_dot(page, own_server, cli):
+    cli("train", "forest", "--trees", 1, "--side", 8, "--name", "one")
+    visit(page, f"{own_server.url}/curves?models=one,softmax")
+    expect(page.locator('.mark-symbol.role-mark path[opacity="1"]')).to_have_count(2)
+
+
 def test_on_a_phone_a_cells_pictures_come_into_view(new_page, server):
     page = new_page(PHONE)
     visit(page, f"{server.url}/confusion?beside=knn")

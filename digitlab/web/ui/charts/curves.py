@@ -89,14 +89,17 @@ def _curves(
             ),
         )
     )
-    points = base.mark_circle(size=130, opacity=0).encode(
+    # Points are there for their tooltips. One shows only when it is alone, and so makes no line.
+    counted = base.transform_joinaggregate(points="count()", groupby=["model", "split"])
+    points = counted.mark_circle(size=130).encode(
+        opacity=alt.when("datum.points == 1").then(alt.value(1)).otherwise(alt.value(0)),
         tooltip=[
             alt.Tooltip("model:N", title="Model"),
             alt.Tooltip("split:N", title="Split"),
             alt.Tooltip("x:Q", title=x_title, format=".4~g"),
             alt.Tooltip("y:Q", title=title, format=".4~g" if group.loss else ".2%"),
             alt.Tooltip("pictures:Q", title="Measured on", format=","),
-        ]
+        ],
     )
     spread = alt.Chart().transform_filter("isValid(datum.low)").mark_area(opacity=0.22)
     layers = [spread.encode(x, alt.Y("low:Q", title=title), y2="high:Q", color=colour)] if band else []
