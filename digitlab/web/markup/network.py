@@ -14,6 +14,7 @@ from digitlab.analysis.flow.connections import Connections, strongest_connection
 from digitlab.analysis.flow.forward import forward
 from digitlab.arrays import Array
 from digitlab.models.network import Layer, Network
+from digitlab.web.markup.labels import quantity
 
 FULL = 127  # values travel as signed bytes
 BRIGHTEST_MAP = 3  # times the root mean square of the values that are not zero
@@ -58,7 +59,7 @@ def columns_of(network: Network, forward_pass: Sequence[Array], detail: Detail) 
         kind, most = ("maps", detail.maps) if side > 1 else ("neurons", detail.neurons)
         fitting = detail.values // len(outputs) // side**2
         shown = max(1, min(units, most, fitting))
-        note = f"{units:,} {'maps' if side > 1 else 'units'}" if shown == units else f"{shown:,} of {units:,}"
+        note = quantity(units, "map" if side > 1 else "unit") if shown == units else f"{shown:,} of {units:,}"
         title = TITLES[layer.kind]
         columns.append(Column(kind=kind, title=title, note=note, units=units, shown=shown, side=side))
     activation = network.layers[-1].activation

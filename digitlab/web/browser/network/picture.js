@@ -122,7 +122,7 @@ export class NetworkPicture {
 
 function title({ column, along, length, room }, isCrowded) {
   const label = document.createElement("p");
-  const text = isCrowded ? column.note.replace(/ (maps|units)$/, "") : column.note;
+  const text = isCrowded ? column.note.replace(/ (map|unit)s?$/, "").replace(" of ", "/") : column.note;
   const note = Object.assign(document.createElement("small"), { textContent: text });
   label.append(column.title, note);
   label.style.cssText = `--middle: ${along + length / 2}px; --room: ${room}px`;
