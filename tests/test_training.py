@@ -168,6 +168,14 @@ def test_a_second_fine_tuning_holds_out_nothing_that_the_first_learned(cli, tmp_
     np.testing.assert_array_equal(*learned)
 
 
+def test_copies_of_a_picture_are_held_out_together_and_may_tie_as_neighbours(cli, tmp_path):
+    own = shipped(8, "test")[:50]
+    np.savez(tmp_path / "twice.npz", x=(own + own).images, y=np.r_[own.labels, 9 - own.labels])
+    (result,) = cli("train", "knn", "--side", 8, "--data", tmp_path / "twice.npz", "--json")
+    learned = store.results(digitlab.load_model(result["id"])).learned
+    assert (result["data"]["held_out"], len(learned)) == (20, 40)
+
+
 def test_a_full_disk_leaves_nothing_behind(home):
     pytest.importorskip("resource", reason="needs a limit on file size, which Windows lacks")
     code = (

@@ -24,8 +24,12 @@ def hold_out(own: DataSet, seed: int, learned: Array | None = None) -> tuple[Dat
     if len(own) < FEWEST_OWN:
         raise InputError(f"training needs at least {FEWEST_OWN} labelled digits; found {len(own)}")
     own = own[np.random.default_rng(seed).permutation(len(own))]
-    is_held = np.ones(len(own), bool) if learned is None else ~np.isin(picture_hashes(own.images), learned)
-    is_held &= is_held.cumsum() <= len(own) // KEPT_BACK
-    if not is_held.any():
+    hashes = picture_hashes(own.images)
+    distinct = np.array(list(dict.fromkeys(hashes.tolist())), np.uint64)  # copies of a picture stay together
+    if len(distinct) < 2:
+        raise InputError("these digits are all the same picture")
+    unseen = distinct if learned is None else distinct[~np.isin(distinct, learned)]
+    if not len(unseen):
         raise InputError("the model has already learned from all these digits, so none is left to test it on")
+    is_held = np.isin(hashes, unseen[: max(1, len(distinct) // KEPT_BACK)])
     return own[~is_held], own[is_held]

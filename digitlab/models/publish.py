@@ -34,8 +34,9 @@ def publish(
     if not np.isfinite(outputs).all():
         raise InputError("this model's outputs are not all finite numbers, so it was not saved")
     pixels = model.scale(test.images[:CHECKED_PICTURES]).reshape(CHECKED_PICTURES, -1)
-    ours, theirs = outputs[:CHECKED_PICTURES], np.asarray(framework_outputs(pixels))
-    if ours.shape != theirs.shape or not np.allclose(ours, theirs, TOLERANCE, TOLERANCE):
+    ours = outputs[:CHECKED_PICTURES]
+    theirs = np.ma.asarray(framework_outputs(pixels))  # masked where there are several right answers
+    if ours.shape != theirs.shape or not np.ma.allclose(ours, theirs, rtol=TOLERANCE, atol=TOLERANCE):
         raise InputError(
             "DigitLab's copy of this model does not answer as the original does, so it was not saved"
         )

@@ -16,6 +16,7 @@ from digitlab.training.trainers.scikit import timed_fit
 
 CURVE_KS = (1, 2, 3, 4, 5, 7, 11, 15, 25, 51)
 MOST_MEASURED = 5000
+ROUNDING = 1e-5  # of a squared distance in single precision, as a share of the squares that make it up
 
 
 def train(recipe: Recipe, monitor: Monitor) -> Fitted:
@@ -33,7 +34,13 @@ def train(recipe: Recipe, monitor: Monitor) -> Fitted:
         monitor.measure(replace(copy, k=k), k, n / len(ks), keep=k <= recipe.k, most=MOST_MEASURED)
 
     def votes(pixels: Array) -> Array:
-        shares = classifier.predict_proba(reduced.pca.transform(pixels))
-        return recipe.k * shares @ ONE_HOT[classifier.classes_]
+        points = reduced.pca.transform(pixels)
+        theirs = recipe.k * classifier.predict_proba(points) @ ONE_HOT[classifier.classes_]
+        if recipe.k == len(labels):
+            return theirs
+        # Where two digits tie for the last place among the neighbours, either may vote.
+        squared = classifier.kneighbors(points, recipe.k + 1)[0] ** 2
+        is_tied = squared[:, -1] - squared[:, -2] <= ROUNDING * (squared[:, -1] + (points**2).sum(axis=1))
+        return np.ma.masked_where(np.broadcast_to(is_tied[:, None], theirs.shape), theirs)
 
     return Fitted(copy, votes, seconds)
