@@ -176,6 +176,10 @@ def test_copies_of_a_picture_are_held_out_together_and_may_tie_as_neighbours(cli
     assert (result["data"]["held_out"], len(learned)) == (20, 40)
 
 
+def test_a_run_of_less_than_an_epoch_says_how_much_it_saw(cli):
+    assert "saw only 500 pictures" in cli("train", "mlp-numpy", "--side", 8, "--epochs", 0.5)
+
+
 def test_a_full_disk_leaves_nothing_behind(home):
     pytest.importorskip("resource", reason="needs a limit on file size, which Windows lacks")
     code = (

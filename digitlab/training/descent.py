@@ -64,6 +64,8 @@ def _run(make_learner: MakeLearner, recipe: Recipe, monitor: Monitor) -> tuple[f
         monitor.notes.append(
             f"With so few pictures it ran for {epochs:,.0f} epochs, to take {steps:,} steps."
         )
+    elif recipe.epochs < 1:
+        monitor.notes.append(f"In less than an epoch it saw only {steps * recipe.batch:,} pictures.")
     learner = make_learner(recipe, steps)
     random = np.random.default_rng(recipe.seed)
     batches = _shuffled_batches(data.rows, recipe.batch, random)

@@ -54,7 +54,7 @@ class HeldPen {
     store(`pen-wipes-${this.token}`, wipes);
     if (wasWiped) this.keepStrokes(kept);
     this.pad.acceptInk();
-    this.say("You have the pen. It draws on the presenter's pad.");
+    this.say("You have the pen for the presenter's pad.");
   }
 
   keepStrokes(count) {
