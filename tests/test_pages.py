@@ -221,8 +221,8 @@ def test_compare_offers_only_what_has_something_to_show(home):
     assert "Marks" not in app.button_group[0].options
     assert "Import a folder" in text_of(open_link(app, {"view": "marks"}))
     assert "two different" in open_link(app, {"view": "duel", "a": "svm", "b": "svm"}).info[0].value
-    assert "cannot show it" in open_link(app, {"view": "calibration", "models": "mlp,knn"}).warning[0].value
-    assert "cannot show it" in open_link(app, {"data": "mnist-train"}).warning[0].value
+    assert "the choices" in open_link(app, {"view": "calibration", "models": "mlp,knn"}).warning[0].value
+    assert "the choices" in open_link(app, {"data": "mnist-train"}).warning[0].value
     assert all(cost in text_of(open_link(app, {"view": "cost"})) for cost in ("Size (kB)", "Training time"))
     own_copy(home)
     assert "Marks" in open_link(app, {}).button_group[0].options
@@ -250,3 +250,7 @@ def test_the_leaderboard_sorts_by_any_figure():
     assert (
         text.index("Logistic regression 8×8") < text.index("Decision tree") < text.index("Nearest neighbours")
     )
+
+
+def test_a_link_to_no_view_does_not_speak_of_deleting():
+    assert "not among the choices" in visit("weights", view="mlp").warning[0].value

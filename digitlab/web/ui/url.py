@@ -242,7 +242,7 @@ def _read(parameter: Parameter) -> Any:
     if text is not None and value is None:
         # After a click, a value that another view cannot show is no news. One that has gone is.
         if (is_new and parameter.within is None) or (existing is not None and text not in existing):
-            _complain(last_label if text == last else text, text in (existing or ()))
+            _complain(last_label if text == last else text, existing is None or text in existing)
         value = parameter.default
     if existing is not None:
         st.session_state[f"url-shown-{name}"] = value, parameter.label(value)
@@ -251,6 +251,6 @@ def _read(parameter: Parameter) -> Any:
     return value
 
 
-def _complain(text: str, exists: bool) -> None:
-    cause = "this view cannot show it" if exists else "it may have been deleted"
+def _complain(text: str, may_exist: bool) -> None:
+    cause = "it is not among the choices" if may_exist else "it may have been deleted"
     st.warning(plain(f"“{text[:LONGEST_QUOTE]}” is not available here: {cause}."))
