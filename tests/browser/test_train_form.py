@@ -1,3 +1,4 @@
+import re
 import time
 
 from playwright.sync_api import expect
@@ -36,6 +37,31 @@ def test_the_kind_comes_first_and_an_experiment_fills_the_form(page, own_server)
         dropout.fill("0.5")
         dropout.press("Tab")
         expect(command).to_have_text("digitlab train overfit --dropout 0.5")
+
+
+def test_a_link_fills_the_form_and_a_reload_keeps_what_was_typed(page, server):
+    sign_in(page, server)
+    visit(page, f"{server.url}/train?recipe=mlp-quick&epochs=2&batch=50&base=mlp")
+    command, rate = page.locator("code").first, page.get_by_label("Learning rate", exact=True)
+    expect(command).to_have_text("digitlab train mlp-quick --epochs 2.0 --batch 50 --base mlp")
+    rate.fill("1,000")
+    rate.press("Tab")
+    expect(page.get_by_text("Learning rate: expected a number")).to_be_visible()
+    rate.fill("")
+    rate.press_sequentially("0,1")
+    rate.press("Tab")
+    typed = "digitlab train mlp-quick --learning-rate 0.1 --epochs 2.0 --batch 50 --base mlp"
+    expect(command).to_have_text(typed)
+    for view in ("Manage models", "Train a model"):
+        page.get_by_role("radio", name=view).click()
+        settle(page)
+    expect(page).to_have_url(re.compile("learning_rate=0.1"))
+    expect(page.get_by_label("Batch", exact=True)).to_have_value("50")
+    page.reload()
+    expect(command).to_have_text(typed)
+
+    visit(page, f"{server.url}/train?recipe=knn&k=many")
+    expect(page.get_by_text("settings were not used: k: expected a whole number")).to_be_visible()
 
 
 def test_a_late_refresh_with_the_old_address_and_values_does_not_change_the_form(page, own_server):

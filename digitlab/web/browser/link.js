@@ -3,14 +3,18 @@
 export const linkParameter = (name) => new URLSearchParams(location.search).get(name);
 
 // Sets parameters, or with null removes them, without adding a step to the history.
-export function setLinkParameters(values) {
+export function replaceLinkParameters(values) {
   const address = new URL(location.href);
   for (const [name, value] of Object.entries(values)) {
     if (value === null) address.searchParams.delete(name);
     else address.searchParams.set(name, value);
   }
   history.replaceState(history.state, "", address.href.replaceAll("%2C", ","));
-  // Streamlit writes its own copy of the parameters back, unless it hears that they have changed.
+}
+
+// The same, and the page runs again. Streamlit keeps its own copy of the parameters until it hears of a change.
+export function setLinkParameters(values) {
+  replaceLinkParameters(values);
   dispatchEvent(new PopStateEvent("popstate"));
 }
 

@@ -15,6 +15,8 @@ from digitlab.spreadsheet import csv_text
 from digitlab.web.markup.browser import BROWSER
 from digitlab.web.markup.labels import model_label
 
+OPENING_WORDS = ("a", "an", "the", "there", "this", "that", "no", "only")
+
 
 def show_page(page: Any) -> None:
     st.set_page_config(f"{page.title} · DigitLab", str(BROWSER / "icon.svg"), layout="wide")
@@ -31,7 +33,13 @@ def errors_shown() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        st.warning(plain(str(error)))
+        st.warning(plain(sentence(str(error))))
+
+
+def sentence(message: str) -> str:
+    """Errors are worded to follow "Error:" in a terminal. One that starts with a name keeps its case."""
+    is_a_word = message.partition(" ")[0] in OPENING_WORDS
+    return message[0].upper() + message[1:] if is_a_word else message
 
 
 def heading(title: str, what_to_look_for: str) -> None:

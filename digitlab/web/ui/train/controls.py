@@ -21,9 +21,12 @@ LONGEST_FILE_NAME = 200  # in bytes
 DEEPEST_FOLDER = 8
 
 
-def held_choice(label: str, name: str, options: Mapping[Id, str], help_text: str | None = None) -> Id:
+def held_choice(
+    label: str, name: str, options: Mapping[Id, str], help_text: str | None = None, first: Id | None = None
+) -> Id:
     """A list that keeps its choice as its options change. One that has gone stays chosen, and says so."""
-    chosen, chosen_label = st.session_state.get(f"held-{name}") or next(iter(options.items()))
+    start = (first, "The link's choice") if first else next(iter(options.items()))
+    chosen, chosen_label = st.session_state.get(f"held-{name}", start)
     chosen_label = options.get(chosen, chosen_label)
     st.session_state[f"held-{name}"] = chosen, chosen_label
     shown = {**options, chosen: chosen_label if chosen in options else f"{chosen_label} (deleted)"}
@@ -42,8 +45,8 @@ def forget_choices(*names: str) -> None:
         st.session_state.pop(f"held-{name}", None)
 
 
-def name_input(help_text: str | None = None) -> str | None:
-    text = st.text_input("Name", max_chars=MAX_NAME, placeholder="optional", help=help_text, width=200)
+def name_input(key: str, help_text: str | None = None, text: str = "") -> str | None:
+    text = st.text_input("Name", text, MAX_NAME, key, placeholder="optional", help=help_text, width=200)
     return text.strip() or None
 
 

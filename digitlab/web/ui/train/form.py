@@ -1,6 +1,7 @@
 """The form that starts a training job. It is drawn from the recipe's own fields."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -16,7 +17,7 @@ from digitlab.training.presets import EXPERIMENTS, RECIPES
 from digitlab.training.recipe import FIXED_BY_BASE, SETTINGS, Recipe
 from digitlab.web.ui import look
 from digitlab.web.ui.code import code_button
-from digitlab.web.ui.train import controls, starting_point
+from digitlab.web.ui.train import controls, form_link, starting_point
 
 SHIPPED, UPLOAD, NO_FILE_YET = "shipped", "upload", "YOUR-FILE"
 AFRESH = ModelKey("", "")
@@ -26,12 +27,14 @@ EXPERIMENTS_SHOW = ("examples", "scale_pixels", "dropout")  # what they change, 
 CHOICE_LABELS: dict[Any, str] = {28: "28×28", 8: "8×8"}
 NARROW, WIDE = 140, 296
 MOST_IN_A_NARROW_BOX = 12  # characters
+THOUSANDS = re.compile(r"\s*[1-9]\d{0,2}(,\d{3})+\s*")
 
 
 class Chosen(NamedTuple):
     """A setting whose options come and go."""
 
     value: str = ""
+    link: str = ""  # how the address names it
     problem: str = ""
     files: Sequence[UploadedFile] = ()
 
@@ -39,23 +42,36 @@ class Chosen(NamedTuple):
 def recipe_form() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         start = starting_point.choose_recipe()
+    original = RECIPES[start].recipe
     _experiments()  # above the settings that they change, so that no button moves during a double click
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = controls.name_input()
+    top, messages = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+    with messages:
+        linked = form_link.read(original)
+    with top:
+        name = controls.name_input("recipe-name", text=linked.get("name", ""))
         clicked = st.button("Train", type="primary", width=110)
         beside_train = st.container(width="content")
-    messages, basic = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
-    folded = st.expander("More settings, your own data and fine-tuning")
-    original = RECIPES[start].recipe
+    basic = st.container(horizontal=True, vertical_alignment="bottom")
+    is_open = st.session_state.setdefault("link-has-changes", bool(linked))
+    folded = st.expander("More settings, your own data and fine-tuning", is_open)
     with folded:
-        preset = original.changed({"kind": starting_point.choose_library(start)})
-        data = _own_data()
-        base = _base() if preset.uses("base") else Chosen()
+        kind = starting_point.choose_library(start, linked.get("kind"))
+        preset = original.changed({"kind": kind})
+        data = _own_data(linked.get("data"))
+        base = _base(linked.get("base")) if preset.uses("base") else Chosen()
         advanced = st.container(horizontal=True)
 
     changes = {key: chosen.value for key, chosen in (("data", data), ("base", base)) if chosen.value}
+    edits = _edits(preset, changes, start, linked, basic, advanced)
+    choices = {
+        "kind": kind if kind != original.kind else "",
+        "data": data.link,
+        "base": base.link,
+        "name": name,
+    }
+    form_link.write(edits | {key: text for key, text in choices.items() if text})
     try:
-        recipe = _edited(preset, changes, start, basic, advanced)
+        recipe = preset.changed(changes | edits)
         if problem := data.problem or base.problem:
             raise InputError(problem)
         folded.code(recipe.command(start, original, name), "bash", wrap_lines=True)
@@ -64,12 +80,20 @@ def recipe_form() -> None:
         if clicked:
             _train(recipe, name, EXPERIMENTS[start].name if start in EXPERIMENTS else start, data.files)
     except InputError as error:
-        messages.error(look.plain(str(error)))
+        messages.error(look.plain(_in_the_forms_words(str(error))))
 
 
-def _edited(preset: Recipe, changes: dict[str, Any], start: str, basic: Any, advanced: Any) -> Recipe:
+def _in_the_forms_words(message: str) -> str:
+    key, _, problem = message.partition(": ")
+    return f"{SETTINGS[key].label}: {problem}" if key in SETTINGS else look.sentence(message)
+
+
+def _edits(
+    preset: Recipe, changes: dict[str, Any], start: str, linked: Mapping[str, Any], basic: Any, advanced: Any
+) -> dict[str, Any]:
     """Only what the user changed is applied, since one setting may imply another."""
     edits: dict[str, Any] = {}
+    prefix = f"recipe-{starting_point.widget_prefix(start)}-{preset.kind}"
     for key, setting in SETTINGS.items():
         if preset.uses(key) and key not in OWN_CONTROLS and not ("base" in changes and key in FIXED_BY_BASE):
             try:
@@ -78,10 +102,10 @@ def _edited(preset: Recipe, changes: dict[str, Any], start: str, basic: Any, adv
                 implied = getattr(preset, key)
             is_in_view = setting.basic or (start in EXPERIMENTS and key in EXPERIMENTS_SHOW)
             with basic if is_in_view else advanced:
-                value = _widget(key, implied, f"{starting_point.widget_prefix(start)}-{preset.kind}")
+                value = _widget(key, linked.get(key, implied), f"{prefix}-{key}-{implied}")
             if value != implied:
                 edits[key] = value
-    return preset.changed(changes | edits)
+    return edits
 
 
 def _train(recipe: Recipe, name: str | None, stem: str, files: Sequence[UploadedFile] = ()) -> None:
@@ -110,12 +134,12 @@ def _experiments() -> None:
             _train(preset.recipe, None, preset.name)
 
 
-def _widget(key: str, value: Any, prefix: str) -> Any:
+def _widget(key: str, value: Any, widget_key: str) -> Any:
     setting = SETTINGS[key]
     texts = [CHOICE_LABELS.get(each, str(each)) for each in setting.choices or [getattr(Recipe, key)]]
     is_wide = isinstance(value, bool) or max(map(len, texts)) > MOST_IN_A_NARROW_BOX
     shared: dict[str, Any] = {
-        "key": f"recipe-{prefix}-{key}-{value}",
+        "key": widget_key,
         "help": setting.help + (" ({:,} to {:,})".format(*setting.limits) if setting.limits else ""),
         "persist_state": "session",
         "width": WIDE if is_wide else NARROW,
@@ -125,44 +149,52 @@ def _widget(key: str, value: Any, prefix: str) -> Any:
         return st.selectbox(setting.label, labels, setting.choices.index(value), labels.__getitem__, **shared)
     if isinstance(value, bool):
         return st.toggle(setting.label, value, **shared)
+    # The recipe checks the range: the widget's own check would let Train run with the last good value.
+    if isinstance(getattr(Recipe, key), float):  # a browser's number box may drop the comma of 0,1
+        return _decimal(st.text_input(setting.label, f"{value:.12g}", **shared))
     if setting.limits:
-        kind = type(getattr(Recipe, key))
-        step = kind(1 if kind is int or value >= 1 else value or 0.1)
-        # The recipe checks the range: the widget's own check would let Train run with the last good value.
-        return st.number_input(
-            setting.label, None, None, kind(value), step, "%g" if kind is float else None, **shared
-        )
+        return st.number_input(setting.label, value=value, **shared)
     return st.text_input(setting.label, value, max_chars=200, **shared)
 
 
-def _own_data() -> Chosen:
+def _decimal(text: str) -> float | str:
+    """Text that is no number, or that could be two, as 1,000 could, is left for the recipe to refuse."""
+    try:
+        return text if THOUSANDS.fullmatch(text) else float(text.replace(",", "."))
+    except ValueError:
+        return text
+
+
+def _own_data(linked: str | None) -> Chosen:
     collections = collection_names()
     options = {SHIPPED: "The shipped data set", UPLOAD: "Files of my own"}
     options |= {key: f"Collection: {name}" for key, name in collections.items()}
-    source = controls.held_choice("Learn from", DATA_CHOICE, options, SETTINGS["data"].help)
+    source = controls.held_choice("Learn from", DATA_CHOICE, options, SETTINGS["data"].help, linked)
     problem = None if collections else collections_problem()
     if source not in options:
-        return Chosen(problem=problem or "The collection under “Learn from” has been deleted. Choose again.")
+        gone = "The collection under “Learn from” has been deleted. Choose again."
+        return Chosen(link=source, problem=problem or gone)
     if problem:
         st.warning(look.plain(problem))
     if source != UPLOAD:
-        return Chosen(f"{COLLECTION}{collections[source]}" if source in collections else "")
+        return Chosen(f"{COLLECTION}{collections[source]}", source) if source in collections else Chosen()
     files = st.file_uploader(
         "Drawings, a table, an .npz, an IDX pair, or a zip of folders named by digit",
         accept_multiple_files=True,
         key="training-files",
     )
     if len(files) > 1:
-        return Chosen(SEVERAL_FILES, files=files)
-    return Chosen(controls.relative_path(files[0]).name if files else NO_FILE_YET, files=files)
+        return Chosen(SEVERAL_FILES, UPLOAD, files=files)
+    return Chosen(controls.relative_path(files[0]).name if files else NO_FILE_YET, UPLOAD, files=files)
 
 
-def _base() -> Chosen:
+def _base(linked: str | None) -> Chosen:
     options = {AFRESH: "Nothing: start afresh"}
     options |= {
         ModelKey.of(model): model.name for model in catalogue().models.values() if can_fine_tune(model)
     }
-    chosen = controls.held_choice(SETTINGS["base"].label, BASE_CHOICE, options, SETTINGS["base"].help)
+    first = next((key for key in options if key.id == linked), ModelKey(linked, "")) if linked else None
+    chosen = controls.held_choice(SETTINGS["base"].label, BASE_CHOICE, options, SETTINGS["base"].help, first)
     if chosen not in options:
-        return Chosen(problem="The model under “Fine-tune” has been deleted. Choose again.")
-    return Chosen(chosen.id)
+        return Chosen(link=chosen.id, problem="The model under “Fine-tune” has been deleted. Choose again.")
+    return Chosen(chosen.id, chosen.id)

@@ -23,7 +23,7 @@ def import_form() -> None:
         accept_multiple_files="directory" if whole_folder else True,
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = controls.name_input("Of the model, or of the group if there are several")
+        name = controls.name_input("import-name", "Of the model, or of the group if there are several")
         clicked = st.button("Import", type="primary", disabled=not files, width=110)
     messages = st.container()
     with st.expander("Set the scaling of its pixels, or an .npz's activation"):

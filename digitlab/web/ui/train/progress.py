@@ -129,7 +129,7 @@ def _outcome(job: Job) -> Outcome:
     stopped = ["Stopped."] if job.state == "stopped" else []
     models = [key.find() for key in job.saved]
     if job.state == "failed":
-        return Outcome([job.message], False)
+        return Outcome([look.sentence(job.message)], False)
     if not models and not job.refused:
         return Outcome([*stopped, "Nothing was saved."], False)
     if not _made_one_model(job):

@@ -28,7 +28,7 @@ def choose_recipe() -> str:
     return chosen
 
 
-def choose_library(recipe_key: str) -> str:
+def choose_library(recipe_key: str, linked: str | None) -> str:
     """As a recipe's `kind`, which names both a kind of model and its library."""
     recipe = RECIPES[recipe_key].recipe
     libraries = {
@@ -39,7 +39,7 @@ def choose_library(recipe_key: str) -> str:
     return st.selectbox(
         "Library",
         libraries,
-        list(libraries).index(recipe.kind),
+        list(libraries).index(linked if linked in libraries else recipe.kind),
         libraries.__getitem__,
         key=f"library-{widget_prefix(recipe_key)}",
         help="What trains it. The plain ones have fewer settings, and code that is easier to read.",

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from digitlab.errors import InputError
+from digitlab.web.ui import look
 
 MESSAGE_SECONDS = 30
 
@@ -17,7 +18,7 @@ def attempt(action: Callable[..., object], *arguments: Any) -> None:
     try:
         action(*arguments)
     except InputError as error:
-        tell(str(error))
+        tell(look.sentence(str(error)))
 
 
 def tell(message: str) -> None:
