@@ -10,8 +10,10 @@ import psutil
 import pytest
 
 from digitlab import InputError
+from digitlab.data import collections
 from digitlab.data.shipped import shipped
 from digitlab.importing.options import Options
+from digitlab.ink.strokes import check_strokes
 from digitlab.models import manage
 from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Card
@@ -21,6 +23,7 @@ from digitlab.training.jobs.outcome import outcome
 from digitlab.training.jobs.queue import JobQueue
 from digitlab.training.presets import SHIPPED
 from digitlab.training.recipe import Recipe
+from tests.drawings import DIGITS
 from tests.onnx_graphs import logistic
 
 QUICK = Recipe("mlp-numpy", side=8, learning_rate=1.0)
@@ -77,6 +80,22 @@ def test_asking_twice_makes_one_job_and_its_model_is_not_confused_with_a_namesak
     namesake = queue.submit(TrainingJob(QUICK, "Mine", "mlp"))
     wait_until(lambda: not namesake.active)
     assert (first.saved[0].find(), namesake.saved[0].find().id) == (None, "mine")
+
+
+def test_a_waiting_job_follows_its_collection_and_not_a_namesake(queue):
+    for n in range(20):
+        collections.add(check_strokes(DIGITS[n % 2]), n % 2, held=False)
+    first = collections.collections()[0]
+    blocking = queue.submit(TrainingJob(ENDLESS, None, "mlp"))
+    job = queue.submit(TrainingJob(QUICK.changed({"data": f"collection:{first.name}"}), None, "mlp"))
+    collections.rename(first.id, "3A")
+    collections.start(first.name)
+    orphan = queue.submit(TrainingJob(QUICK.changed({"data": f"collection:{first.name}"}), None, "mlp"))
+    collections.delete(collections.collections()[0].id)
+    queue.stop(blocking)
+    wait_until(lambda: not orphan.active)
+    assert job.saved[0].find().card.recipe["data"] == "collection:3A"
+    assert "was deleted" in orphan.message
 
 
 def test_several_uploads_get_a_name_that_is_fit_to_show(queue):

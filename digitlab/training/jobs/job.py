@@ -9,6 +9,8 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, Literal, NamedTuple
 
 from digitlab.child_process import ChildProcess, Message, StoppedError
+from digitlab.data import collections
+from digitlab.data.readers.files import COLLECTION
 from digitlab.errors import InputError
 from digitlab.importing.batch import Batch, Imported
 from digitlab.importing.options import Options
@@ -100,17 +102,34 @@ class TrainingJob(Job):
         if uploads:
             recipe = replace(recipe, data=str(_as_one_path(uploads)))
         self.recipe, self._given_name, self._stem = recipe, name, stem
+        self._base: ModelKey | None = None
+        self._collection: int | None = None
 
     def prepare(self) -> None:
         check_feasible(self.recipe)
-        self.base_accuracy = load_model(self.recipe.base).card.test_accuracy if self.recipe.base else None
+        if self.recipe.base:
+            base = load_model(self.recipe.base)
+            self._base, self.base_accuracy = ModelKey.of(base), base.card.test_accuracy
+        if self.recipe.data.startswith(COLLECTION):
+            self._collection = collections.named(self.recipe.data.removeprefix(COLLECTION)).id
         self.model_id, self.name = self.claim(self._given_name, self._stem)
 
     def run(self, worker: ChildProcess) -> None:
         folder = user_models() / self.model_id
-        request = {"folder": str(folder), "name": self.name, "recipe": asdict(self.recipe)}
+        request = {"folder": str(folder), "name": self.name, "recipe": asdict(self._recipe_now())}
         worker.run(request, self._follow, self._check_stop, is_done=folder.exists)
         self.saved.append(ModelKey.of(load_model(self.model_id)))
+
+    def _recipe_now(self) -> Recipe:
+        """While the job waited, a name in its recipe may have changed, or gone to something else."""
+        if self._base and not self._base.find():
+            raise InputError("the model to fine-tune was deleted while this job waited")
+        if self._collection is None:
+            return self.recipe
+        for collection in collections.collections():
+            if collection.id == self._collection:
+                return replace(self.recipe, data=f"{COLLECTION}{collection.name}")
+        raise InputError("the collection to learn from was deleted while this job waited")
 
     def _follow(self, event: Message) -> None:
         self.working_since = self.working_since or time.monotonic()
