@@ -11,6 +11,6 @@ left, right = st.columns([5, 7], gap="medium")
 with left:
     pad("draw")
 with right:
-    board(found.on_board)
+    board(found)
     for problem in found.problems:
         st.warning(plain(problem))

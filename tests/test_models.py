@@ -208,7 +208,16 @@ def test_a_damaged_model_is_read_once_and_can_be_deleted(home, monkeypatch):
         manage.delete("copy")
 
 
-def test_thirty_of_the_users_models_have_thirty_colours(home):
+def test_thirty_of_the_users_models_have_thirty_colours_and_keep_them(home):
     for n in range(30):
         own_copy(home, f"m{n}", of="logistic-8x8")
-    assert len({colour(model) for model in catalogue.catalogue().models.values()}) == 30 + len(SHIPPED)
+    before = colours()
+    manage.delete("m3")
+    own_copy(home, "new", of="logistic-8x8")
+    after = colours()
+    assert len(set(before.values())) == len(set(after.values())) == 30 + len(SHIPPED)
+    assert dict(before.items() - after.items()).keys() == {"m3"}
+
+
+def colours():
+    return {model.id: colour(model) for model in catalogue.catalogue().models.values()}

@@ -2,6 +2,7 @@
 
 import threading
 import time
+import zlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -32,6 +33,11 @@ class Catalogue:
     @cached_property
     def on_board(self) -> list[Model]:
         return [model for model in self.models.values() if model.id not in self.hidden]
+
+    @cached_property
+    def board_version(self) -> int:
+        """Changes when a model on the board comes, goes or is renamed."""
+        return zlib.crc32(ascii([(model.id, model.name) for model in self.on_board]).encode())
 
     @property
     def problems(self) -> list[str]:
@@ -77,7 +83,9 @@ class _Loader:
         opened = {model_id: self.open(folder) for model_id, folder in known.items()}
         self._opened = {folder: self._opened[folder] for folder in known.values()}
         stored = [replace(each, id=key) for key, each in opened.items() if isinstance(each, Model)]
-        models = {model.id: self._same_as_before(model) for model in _named_and_placed(stored, chosen)}
+        places = {model.folder: model.place for model in self.latest.models.values()}
+        placed = _named_and_placed(stored, chosen, places)
+        models = {model.id: self._same_as_before(model) for model in placed}
         hidden = [key for key, folder in known.items() if preferences.key_of(folder) in chosen.hidden]
         damaged = {key: each for key, each in opened.items() if isinstance(each, str)}
         return Catalogue(models, hidden, damaged, problem)
@@ -145,7 +153,9 @@ def _preferences() -> tuple[preferences.Preferences, str | None]:
         return preferences.Preferences(), str(error)
 
 
-def _named_and_placed(models: list[Model], chosen: preferences.Preferences) -> list[Model]:
+def _named_and_placed(
+    models: list[Model], chosen: preferences.Preferences, places: dict[Path, int]
+) -> list[Model]:
     """In board order, each with a name of its own. Where two share one, the user's older model keeps it."""
     shipped = sorted(filter(is_shipped, models), key=lambda model: model.card.order or 0)
     own = sorted((model for model in models if not is_shipped(model)), key=lambda model: model.card.created)
@@ -159,7 +169,10 @@ def _named_and_placed(models: list[Model], chosen: preferences.Preferences) -> l
         taken.add(name.casefold())
         return replace(model, card=msgspec.structs.replace(model.card, name=name), place=place)
 
-    own = [finish(model, place) for place, model in enumerate(own)]
+    # A model's place gives its colour, so it keeps the one that it had when others come and go.
+    kept = {places.get(model.folder) for model in own}
+    free = (place for place in count() if place not in kept)
+    own = [finish(model, places[model.folder] if model.folder in places else next(free)) for model in own]
     return [finish(model, model.card.order or 0) for model in shipped] + own
 
 

@@ -1,10 +1,9 @@
 """The board's HTML: a row for each model, grouped by family. browser/board.js paints it."""
 
 import json
-import zlib
-from collections.abc import Sequence
 from html import escape
 
+from digitlab.models.catalogue import Catalogue
 from digitlab.models.estimator import Family
 from digitlab.models.model import Model
 from digitlab.web.markup.labels import NUMBER_FORMATS, colour
@@ -38,22 +37,17 @@ def board_html(rows: str = "") -> str:
 </div>"""
 
 
-def rows_html(models: Sequence[Model]) -> str:
+def rows_html(found: Catalogue) -> str:
     families: dict[Family, list[Model]] = {}
-    for model in models:
+    for model in found.on_board:
         families.setdefault(model.family, []).append(model)
-    version = rows_version(models)
+    version = found.board_version
     return "".join(
         f'<div class="dl-family" role="rowgroup" aria-label="{escape(family.name)}" data-version="{version}">'
         f'<span class="dl-family-name" aria-hidden="true">{escape(family.name)}</span>'
         f"<div>{''.join(map(_row, members))}</div></div>"
         for family, members in families.items()
     )
-
-
-def rows_version(models: Sequence[Model]) -> int:
-    """Changes when a model comes, goes or is renamed."""
-    return zlib.crc32(ascii([(model.id, model.name) for model in models]).encode())
 
 
 def _row(model: Model) -> str:

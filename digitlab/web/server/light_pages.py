@@ -37,7 +37,7 @@ def join(request: Request) -> Response:
 
 
 def pad(request: Request) -> Response:
-    board = board_html(rows_html(catalogue().on_board))
+    board = board_html(rows_html(catalogue()))
     body = _header("pad") + f'<main class="dl-columns">{pad_html("draw")}{board}</main>'
     return light_page(request, LINKS["pad"], body, "pad-page.js", "board.css")
 

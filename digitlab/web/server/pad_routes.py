@@ -21,7 +21,7 @@ MAX_SHEET_BYTES = 100_000
 @json_route
 async def board(request: Request) -> Any:
     check_rate(request, "reading")
-    return {"rows": rows_html(latest_catalogue().on_board)}
+    return {"rows": rows_html(latest_catalogue())}
 
 
 @json_route

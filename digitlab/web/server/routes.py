@@ -14,7 +14,6 @@ from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import MAX_DRAWING_BYTES, parse_drawing
 from digitlab.models.catalogue import catalogue, latest_catalogue
 from digitlab.reading.readings import Reading
-from digitlab.web.markup.board import rows_version
 from digitlab.web.server.json_routes import TooFastError, check_rate, json_route, read_body
 from digitlab.web.server.reader import sample_from
 from digitlab.web.server.services import services
@@ -66,7 +65,7 @@ async def _late_reading(message: Message, reply: Reply) -> Message | None:
 async def _read(sample: Sample, for_board: bool, wait_for_slow: bool = True) -> Reading:
     """A board also hears whether its rows are out of date."""
     reading = await services().reader.read(sample, for_board, wait_for_slow)
-    return reading | {"rowsVersion": rows_version(latest_catalogue().on_board)} if for_board else reading
+    return reading | {"rowsVersion": latest_catalogue().board_version} if for_board else reading
 
 
 @json_route

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit_drawable_canvas import st_canvas
 
 from digitlab.data.handwriting.generate import example
-from digitlab.models.model import Model
+from digitlab.models.catalogue import Catalogue
 from digitlab.web.markup.board import board_html, rows_html
 from digitlab.web.markup.pad import PEN_WIDTH, Mode, pad_html
 from digitlab.web.ui.component import module_component
@@ -52,8 +52,8 @@ def pad(mode: Mode, wants_subject: bool = True) -> dict[str, Any] | None:
     return subject
 
 
-def board(models: list[Model]) -> None:
-    module_component("board", "streamlit-board.js", board_html())(key="board", data=rows_html(models))
+def board(found: Catalogue) -> None:
+    module_component("board", "streamlit-board.js", board_html())(key="board", data=rows_html(found))
 
 
 @cache

@@ -37,7 +37,7 @@ def show(subject: Subject, models: list[Model]) -> None:
 def _by_hand(subject: Subject, controls: Any) -> None:
     with controls:
         look.say("How few pixels does it take to change a model's mind?")
-    start = {"pixels": to_hex(subject.sample.input(28)), "rows": rows_html(catalogue().on_board)}
+    start = {"pixels": to_hex(subject.sample.input(28)), "rows": rows_html(catalogue())}
     module_component("pixel_editor", "pixel-editor.js", PIXEL_EDITOR)(key="pixel-editor", data=start)
 
 
