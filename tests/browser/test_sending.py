@@ -89,11 +89,11 @@ def test_a_student_hears_which_models_were_fooled(page, room):
     expect_text(page, f"It fooled {len(fooled)} of {len(answers)} models: {fooled[0]}")
 
 
-def test_paused_goes_when_collecting_resumes_and_shows_in_landscape(new_page, room):
+def test_paused_comes_and_goes_by_itself_and_shows_in_landscape(new_page, room):
     page = new_page(PHONE | {"viewport": {"width": 640, "height": 360}})
     newest = collections.collections()[0].id
-    collections.set_paused(newest, True)
     visit(page, f"{room.url}/class")
+    collections.set_paused(newest, True)
     notice = page.get_by_text("Collecting is paused")
     expect(notice).to_be_in_viewport(ratio=1)
     draw_with_finger(page, DIGITS[1])

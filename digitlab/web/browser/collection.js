@@ -62,15 +62,16 @@ export class Collection {
     store(this.storageName, key);
   }
 
+  // From here on the notice follows the presenter's switch.
   showPaused(paused) {
     this.pauseNotice.hidden = !paused;
     clearTimeout(this.pollTimer);
-    if (paused) this.pollTimer = setTimeout(() => this.checkPaused(), PAUSE_POLL_MS);
+    this.pollTimer = setTimeout(() => this.checkPaused(paused), PAUSE_POLL_MS);
   }
 
-  async checkPaused() {
+  async checkPaused(wasPaused) {
     if (this.pad.signal.aborted) return;
-    const { paused } = await call("collecting").catch(() => ({ paused: true }));
+    const { paused } = await call("collecting").catch(() => ({ paused: wasPaused }));
     this.showPaused(paused);
     if (paused || this.pad.status.textContent !== NOT_ADDED) return;
     this.lastOutcome = "Collecting has resumed. You can send it now.";

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import secrets
+import time
 from typing import Any
 
 from digitlab.errors import InputError
@@ -22,6 +23,12 @@ class Offer:
         self.wipes = 0
         self.kept = 0  # the strokes that the last wipe left
         self._changed = asyncio.Event()
+        self._watched = time.monotonic()
+
+    @property
+    def is_watched(self) -> bool:
+        """A pad that shows the ink asks again as soon as it has been answered."""
+        return time.monotonic() - self._watched < PATIENCE_SECONDS + 1
 
     def claim(self, device: str) -> None:
         """The first device to ask keeps the pen, also over a reload or a lost connection."""
@@ -49,6 +56,7 @@ class Offer:
         self._changed = asyncio.Event()
 
     async def changed_since(self, version: object) -> None:
+        self._watched = time.monotonic()
         if version == self.version:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._changed.wait(), PATIENCE_SECONDS)

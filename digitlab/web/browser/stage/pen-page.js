@@ -7,6 +7,8 @@ import { Pad } from "../pad.js";
 import { recall, store } from "../storage.js";
 
 const ASK_MS = 300; // how often to ask whether the pad has been cleared, or the pen taken back
+const WATCHED = "You have the pen for the presenter's pad.";
+const UNWATCHED = "You have the pen, but the pad is not on show.";
 
 class HeldPen {
   token = location.hash.slice(1);
@@ -46,7 +48,7 @@ class HeldPen {
     this.send({ strokes: drawing.strokes, frame: drawing.frame, is_pen_down: isPenDown });
   }
 
-  onReply({ wipes, kept, ended, error }) {
+  onReply({ wipes, kept, isWatched, ended, error }) {
     if (ended) return this.end(ended);
     if (error) return this.pad.reportFailure(error);
     const wasWiped = this.wipes !== null && wipes !== this.wipes;
@@ -54,7 +56,7 @@ class HeldPen {
     store(`pen-wipes-${this.token}`, wipes);
     if (wasWiped) this.keepStrokes(kept);
     this.pad.acceptInk();
-    this.say("You have the pen for the presenter's pad.");
+    this.say(isWatched ? WATCHED : UNWATCHED);
   }
 
   keepStrokes(count) {
