@@ -63,6 +63,15 @@ def test_every_page_of_the_stage_fills_the_screen_with_large_text(new_page, serv
     expect(page).not_to_have_url(re.compile("stage="))
 
 
+def test_quick_presses_of_the_clicker_all_count(page, server):
+    visit(page, f"{server.url}/?stage=on")
+    expect(page.get_by_role("button", name="Leave the stage")).to_be_attached()
+    for key in ("PageDown", "PageDown", "PageDown", "PageDown", "PageUp"):
+        page.keyboard.press(key, delay=40)
+    expect(page.locator(PAGES[3]).first).to_be_visible()
+    expect(page).to_have_url(f"{server.url}/train?view=learn&stage=on")
+
+
 def test_learn_keeps_its_labels_apart_from_the_smallest_stage_to_4k(page, server):
     visit(page, f"{server.url}/train?view=learn&stage=on")
     expect(page.locator(".dl-learn-curve small", has_text=re.compile(r"test \d")).first).to_be_visible()
@@ -131,6 +140,11 @@ def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_pa
     phone.reload()
     draw_with_finger(phone, DIGITS[2])
     expect(stage.get_by_label("The network answers 2")).to_be_visible()
+
+    stage.keyboard.press("PageDown")
+    expect(phone.get_by_text("the pad is not on show")).to_be_visible()
+    stage.keyboard.press("PageUp")
+    expect(phone.get_by_text("You have the pen for")).to_be_visible()
 
     stage.keyboard.press("p")
     expect(phone.get_by_text("back with the presenter")).to_be_visible()

@@ -41,7 +41,8 @@ def is_on() -> bool:
 def offer(pen_beside: str | None = None) -> None:
     """Add the stage's key and button to a page. If its pad can be handed over, give the page's path."""
     st.html(f"<style>{browser_text('stage/bar.css', *(STYLES if is_on() else ()))}</style>")
-    data: dict[str, object] = {"isOn": is_on()}
+    # With the view in its data, the component hears when another view of the same page has come.
+    data: dict[str, object] = {"isOn": is_on(), "view": st.query_params.get("view")}
     if pen_beside is not None and access.is_presenter():
         data["pen"] = {"address": _pen_address(pen_beside)}
     module_component("stage", "stage/stage.js", HTML)(key="dl-stage", data=data)

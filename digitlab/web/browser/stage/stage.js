@@ -3,13 +3,11 @@
 import { componentOf } from "../component.js";
 import { followLink, linkParameter, setLinkParameters } from "../link.js";
 import { recall, store } from "../storage.js";
+import { arrive } from "./clicker.js";
 import { HandOver } from "./hand-over.js";
 
 const TAKES_LETTERS = "input:not([type=checkbox], [type=range]), textarea, [role=dialog], [role=menu]";
-// A list keeps the focus after a choice, and must not keep the clicker once it has closed.
-const TAKES_TURNS = "[role=combobox][aria-expanded=true], textarea, [role=dialog], [role=menu]";
 const CHOICES = ["show", "models", "model", "beside"]; // link parameters that a page still has on return
-const TURNS = { PageUp: -1, PageDown: 1 }; // which is what a presenter's clicker sends
 const CHART_REM = 14.5; // charts are laid out in pixels, for a rem of about this size
 
 const isOn = () => linkParameter("stage") === "on";
@@ -36,6 +34,7 @@ class Stage {
     for (const link of this.links) link.ariaCurrent = link === this.here ? "page" : null;
     if (data.pen) this.handOver ??= new HandOver(this.root, data.pen.address, this.signal);
     requestAnimationFrame(() => this.measure());
+    arrive(this);
   }
 
   get here() {
@@ -64,17 +63,24 @@ class Stage {
     followLink(link.href, { ...recall(`stage-${link.href}`), stage: "on" });
   }
 
+  // Says whether that is another page.
+  turn(pages) {
+    const { links, here } = this;
+    const link = links.at((links.indexOf(here) + pages) % links.length);
+    if (!pages || link === here) return false;
+    this.goTo(link);
+    return true;
+  }
+
   pressKey(event) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.repeat) return;
-    if (event.target.closest?.(event.key in TURNS ? TAKES_TURNS : TAKES_LETTERS)) return;
-    const { links, handOver } = this;
+    if (event.target.closest?.(TAKES_LETTERS)) return;
+    const { handOver } = this;
     const key = event.key?.toLowerCase();
     if (key === "s") this.toggle();
     else if (key === "p" && handOver) handOver.toggle();
     else if (key === "escape" && handOver?.isWaiting) handOver.toggle();
-    else if (event.key in TURNS && isOn()) {
-      this.goTo(links.at((links.indexOf(this.here) + TURNS[event.key]) % links.length));
-    } else return;
+    else return;
     event.preventDefault();
     if (event.target.matches?.("main")) event.target.blur(); // or the whole page gets a focus ring
   }
