@@ -89,7 +89,8 @@ def test_the_wall_fits_a_projector_and_waits_for_the_pointer(presenter):
     for n in range(30):
         add(n % 10, label=n % 9)
     page = presenter(device=PROJECTOR)
-    expect(page.locator("tbody tr", has_text=re.compile(r"%\s*30"))).to_have_count(len(catalogue().on_board))
+    expect(page.locator("tbody tr", has_text=re.compile(r"%.*%"))).to_have_count(len(catalogue().on_board))
+    expect(page.get_by_text("Each is scored on 30 drawings")).to_be_visible()
     expect(page.locator(".st-key-hardest figure")).to_have_count(6)
     for last in (".dl-standings tr:last-child td:last-child", ".st-key-hardest figcaption"):
         expect(page.locator(last).last).to_be_in_viewport(ratio=1)
@@ -98,7 +99,7 @@ def test_the_wall_fits_a_projector_and_waits_for_the_pointer(presenter):
     newest.hover()
     page.evaluate("performance.now = ((then) => () => then)(performance.now())")  # the pointer stays busy
     add(7)
-    expect(page.locator("tbody tr").first).to_contain_text("31")
+    expect(page.get_by_text("Each is scored on 31")).to_be_visible()
     expect(newest).to_have_attribute("data-digit", "collection-1.30")
     page.evaluate("delete performance.now")
     expect(newest).to_have_attribute("data-digit", "collection-1.31")

@@ -10,7 +10,7 @@ from digitlab.data.collections import Collection, Status
 from digitlab.data.views import collection_view
 from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Model
-from digitlab.web.markup.labels import model_label
+from digitlab.web.markup.labels import model_label, quantity
 from digitlab.web.markup.pictures import tiles_html
 from digitlab.web.server.services import services
 from digitlab.web.server.standings import Hard, Score, Standings
@@ -20,7 +20,6 @@ from digitlab.web.ui.wall import invitation
 
 COLUMNS, LATEST = 6, 24
 LARGEST_TILE = 120  # pixels; wall.css fits them to the screen's height
-HEADINGS = ("Model", "This room", "Scored on", "Its test set")
 
 
 def show(collection: Collection, presenter: bool) -> None:
@@ -82,14 +81,18 @@ def _tiles(collection: Collection, labels: dict[int, int], remarks: dict[int, st
 
 
 def _table(models: Sequence[Model], scores: dict[Model, Score]) -> str:
-    head = "".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS)
+    totals = {score.total for score in scores.values()}
+    with_totals = len(totals) > 1
+    headings = ("Model", "This room", *["Scored on"] * with_totals, "Its test set")
+    head = "".join(f'<th scope="col">{heading}</th>' for heading in headings)
     body = "".join(
-        f'<tr><th scope="row">{model_label(model)}</th>{_score_cells(scores.get(model))}'
+        f'<tr><th scope="row">{model_label(model)}</th>{_score_cells(scores.get(model), with_totals)}'
         f"<td>{model.card.test_accuracy:.1%}</td></tr>"
         for model in ranked(models, scores)
     )
-    totals = {score.total for score in scores.values()}
-    footnote = "A model is scored only on drawings that it did not learn from." if len(totals) > 1 else ""
+    footnote = "A model is scored only on drawings that it did not learn from." if with_totals else ""
+    if len(totals) == 1 and min(totals):
+        footnote = f"Each is scored on {quantity(min(totals), 'drawing')}."
     if any(score.is_preview for score in scores.values()):
         footnote = "Newest drawings first; still scoring…"
     return (
@@ -98,11 +101,11 @@ def _table(models: Sequence[Model], scores: dict[Model, Score]) -> str:
     )
 
 
-def _score_cells(score: Score | None) -> str:
+def _score_cells(score: Score | None, with_total: bool) -> str:
     if score and score.total:
-        return f"<td>{score.correct / score.total:.1%}</td><td>{score.total:,}</td>"
+        return f"<td>{score.correct / score.total:.1%}</td>" + f"<td>{score.total:,}</td>" * with_total
     if score is None or score.is_preview:
         reason = "scoring…"
     else:
         reason = "may have seen them" if score.is_unknown else "has seen them all"
-    return f'<td colspan="2"><small>{reason}</small></td>'
+    return f'<td colspan="{1 + with_total}"><small>{reason}</small></td>'
