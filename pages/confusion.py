@@ -5,7 +5,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from digitlab.analysis.evaluation import Evaluation
-from digitlab.analysis.metrics import most_confused, per_digit, shares
+from digitlab.analysis.metrics import most_confused, most_telling_cell, per_digit, shares
 from digitlab.arrays import Array
 from digitlab.data.views import TEST_SETS, data_view
 from digitlab.models.network import LINEAR
@@ -30,8 +30,7 @@ with st.container(horizontal=True, key="dl-paired"):
     evaluations = [evaluate(each, view) for each in (model, rival) if each]
     pairs = most_confused(evaluations[0].counts, MOST_PAIRS)
     names = {key: f"{true} read as {predicted}" for key, (true, predicted) in CELLS.items()}
-    fullest = divmod(evaluations[0].counts.argmax(), 10)  # for a model that makes no mistake
-    commonest = "{}-{}".format(*(pairs[0] if pairs else fullest))
+    commonest = "{}-{}".format(*most_telling_cell(evaluations[0].counts))
     cell = CELLS[url.choice("Cell", "cell", names, commonest, width=150)]  # the keyboard's way to a cell
     scale = url.buttons("Show", "show", SCALES)
 scoring.explain(evaluations)

@@ -43,6 +43,12 @@ def most_confused(counts: Array, how_many: int) -> list[tuple[int, int, int]]:
     return sorted(cells, key=lambda cell: -cell[2])[:how_many]
 
 
+def most_telling_cell(counts: Array) -> tuple[int, int]:
+    """The commonest mistake or, if there is none, the commonest digit."""
+    mistakes = counts - np.diag(counts.diagonal())
+    return divmod(int((mistakes if mistakes.any() else counts).argmax()), 10)
+
+
 def wilson_interval(correct: int, total: int) -> tuple[float, float]:
     """A 95% interval for an accuracy, which stays sensible near 100%."""
     middle = (correct + Z_95**2 / 2) / (total + Z_95**2)
