@@ -10,6 +10,7 @@ for name in (
     "interfaces",
     "training",
     "importing",
+    "tutorial",
     "learning",
     "fooling",
     "load",

@@ -39,17 +39,28 @@ from digitlab.places import SHIPPED_MODELS
 MNIST_TEST = FOLDER / "mnist" / "t10k-images-idx3-ubyte.gz"
 
 
-def photo(strokes: list[list[list[float]]], width: int) -> bytes:
+def photo(strokes: list[list[list[float]]], width: int, pen: int = 0) -> bytes:
     """A digit on grainy paper, as a JPEG."""
     grain = np.random.default_rng(0).normal(205, 4, (300, 400)).astype(np.uint8)
     picture = Image.fromarray(grain).resize((width, width * 3 // 4)).convert("RGB")
     for stroke in strokes:
         ImageDraw.Draw(picture).line(
-            [(x * width / 500, y * width / 500) for x, y in stroke], "#223", width // 100
+            [(x * width / 500, y * width / 500) for x, y in stroke], "#223", pen or width // 100
         )
     file = io.BytesIO()
     picture.save(file, "JPEG", quality=90)
     return file.getvalue()
+
+
+def sheet(rows: int, columns: int) -> list[list[list[float]]]:
+    """Rows of digits, within the 500 by 375 that `photo` shows."""
+    strokes = []
+    for n, drawing in enumerate(fresh_drawings(rows * columns)):
+        points = np.concatenate(drawing["strokes"])
+        middle, size = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0).max()
+        place = 60 + 40 * (n % columns), 45 + 56 * (n // columns)
+        strokes += [((each - middle) * 32 / size + place).round(1).tolist() for each in drawing["strokes"]]
+    return strokes
 
 
 def write_inputs(folder: Path) -> None:
@@ -128,8 +139,14 @@ def one_at_a_time(folder: Path) -> None:
 
         time_drawing("A digit", strokes)
         time_drawing("20,000 points", [scribble])
-        for name, width in (("A small photo", 400), ("A photo of 12 megapixels", 4000)):
-            picture = photo(strokes, width)
+        time_drawing("A number of 5 digits", sheet(1, 5))
+        time_drawing("A sheet of 60 digits", sheet(6, 10))
+        pictures = {
+            "A small photo": photo(strokes, 400),
+            "A photo of 12 megapixels": photo(strokes, 4000),
+            "The sheet, in 12 megapixels": photo(sheet(6, 10), 4000, pen=12),
+        }
+        for name, picture in pictures.items():
             post = partial(client.post, f"{server.url}/api/predict", content=picture)
             row(name, *map(milliseconds, (partial(digitlab.read, picture), post)), "")
         add_models(folder)
