@@ -53,7 +53,7 @@ def show_the_code(page: Page) -> tuple[float, float]:
         button.click()
     download.value.path()
     saved = 1000 * (time.perf_counter() - started)
-    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Close").click()
     page.wait_for_selector("[role=dialog]", state="detached")
     page.wait_for_timeout(500)
     return shown, saved
