@@ -60,6 +60,8 @@ def test_a_link_fills_the_form_and_a_reload_keeps_what_was_typed(page, server):
     page.reload()
     expect(command).to_have_text(typed)
 
+    visit(page, f"{server.url}/train?recipe=softmax")
+    expect(command).to_have_text("digitlab train softmax")  # its epochs have no short decimal
     visit(page, f"{server.url}/train?recipe=knn&k=many")
     expect(page.get_by_text("settings were not used: k: expected a whole number")).to_be_visible()
 

@@ -22,6 +22,7 @@ from digitlab.web.ui.train import controls, form_link, starting_point
 SHIPPED, UPLOAD, NO_FILE_YET = "shipped", "upload", "YOUR-FILE"
 AFRESH = ModelKey("", "")
 OWN_CONTROLS = ("kind", "data", "base")
+FOLDED = {"kind", *(key for key, setting in SETTINGS.items() if not setting.basic)}
 DATA_CHOICE, BASE_CHOICE = "learn-from", "fine-tune"
 EXPERIMENTS_SHOW = ("examples", "scale_pixels", "dropout")  # what they change, and what might cure it
 CHOICE_LABELS: dict[Any, str] = {28: "28×28", 8: "8×8"}
@@ -52,7 +53,7 @@ def recipe_form() -> None:
         clicked = st.button("Train", type="primary", width=110)
         beside_train = st.container(width="content")
     basic = st.container(horizontal=True, vertical_alignment="bottom")
-    is_open = st.session_state.setdefault("link-has-changes", bool(linked))
+    is_open = st.session_state.setdefault("form-starts-open", not FOLDED.isdisjoint(linked))
     folded = st.expander("More settings, your own data and fine-tuning", is_open)
     with folded:
         kind = starting_point.choose_library(start, linked.get("kind"))
@@ -151,7 +152,7 @@ def _widget(key: str, value: Any, widget_key: str) -> Any:
         return st.toggle(setting.label, value, **shared)
     # The recipe checks the range: the widget's own check would let Train run with the last good value.
     if isinstance(getattr(Recipe, key), float):  # a browser's number box may drop the comma of 0,1
-        return _decimal(st.text_input(setting.label, f"{value:.12g}", **shared))
+        return _decimal(st.text_input(setting.label, str(value).removesuffix(".0"), **shared))
     if setting.limits:
         return st.number_input(setting.label, value=value, **shared)
     return st.text_input(setting.label, value, max_chars=200, **shared)
