@@ -83,3 +83,12 @@ def test_models_shows_the_reference_beside_ours(cli):
 
 def test_an_unknown_model_lists_the_known(cli):
     assert "choose from" in cli("predict", "x.png", "--model", "../mlp", status=1)
+
+
+def test_files_of_one_name_are_told_apart_by_their_paths(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for digit in (3, 7):
+        (tmp_path / str(digit)).mkdir()
+        drawings_file(tmp_path / str(digit) / "a.jsonl", (digit, DIGITS[digit]))
+    for sources in (["3/a.jsonl", "7/a.jsonl"], ["3", "7"]):
+        assert cli("predict", *sources, "--model", "cnn") == "3/a.jsonl:1: 3\n7/a.jsonl:1: 7\n"

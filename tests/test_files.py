@@ -5,6 +5,7 @@ import shutil
 import sys
 
 import numpy as np
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -205,3 +206,42 @@ def test_folders_named_by_digit_and_their_zip(tmp_path):
     (tmp_path / "set" / ".DS_Store").write_bytes(b"\0")
     for source in (tmp_path / "set", shutil.make_archive(tmp_path / "set", "zip", tmp_path / "set")):
         assert load_dataset(str(source), 8).labels.tolist() == [3, 7]
+
+
+def test_a_gzipped_copy_in_a_folder_is_not_read_again(tmp_path):
+    drawing = json.dumps({"strokes": DIGITS[7]}).encode()
+    (tmp_path / "a.jsonl").write_bytes(drawing)
+    for name in ("a.jsonl.gz", "b.jsonl.gz"):
+        (tmp_path / name).write_bytes(gzip.compress(drawing))
+    notes = []
+    assert [each.source for each in read_source(tmp_path, note=notes.append)] == ["a.jsonl:1", "b.jsonl.gz:1"]
+    assert "(a.jsonl.gz)" in notes[0]
+
+
+def test_a_folder_that_may_not_be_read_is_named(tmp_path, monkeypatch):
+    (tmp_path / "8").mkdir()
+    inked(DIGITS[7]).save(tmp_path / "a.png")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # root may read anything
+    notes = []
+    assert len(list(read_source(tmp_path, note=notes.append))) == 1
+    assert "may not read (8)" in notes[0]
+
+
+@pytest.mark.parametrize(("names", "labels"), [(["00", "07"], ["0", "7"]), (["07", "42"], ["07", "42"])])
+def test_padded_folder_names_are_digits_unless_they_are_among_numbers(tmp_path, names, labels):
+    for name in names:
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.json").write_text(json.dumps({"strokes": DIGITS[7]}))
+    assert [sample.label for sample in read_source(tmp_path)] == labels
+
+
+@pytest.mark.parametrize("name", ["d.npz", "d.xlsx"])
+def test_a_zipped_format_is_known_without_its_name_as_in_a_pipe(tmp_path, name):
+    data = shipped(8, "test")[:20]
+    np.savez(tmp_path / "d.npz", x=data.images, y=data.labels)
+    workbook = openpyxl.Workbook()
+    for row in np.column_stack((data.labels, data.images.reshape(20, -1))).tolist():
+        workbook.active.append(row)
+    workbook.save(tmp_path / "d.xlsx")
+    nameless = (tmp_path / name).rename(tmp_path / "stdin")
+    assert load_dataset(str(nameless), 8).checksum() == data.checksum()

@@ -9,7 +9,7 @@ import click
 from digitlab.cli.output import counted, json_flag, printable, write_columns, write_json, write_note
 from digitlab.data.dataset import picture_hashes
 from digitlab.data.readers import idx
-from digitlab.data.readers.files import read_source
+from digitlab.data.readers.files import read_sources
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.models import store
@@ -44,7 +44,7 @@ def predict(files: tuple[str, ...], ids: tuple[str, ...], form: str | None) -> N
     }
     if form in headers:
         sys.stdout.write(csv_text([headers[form]]))
-    results = read_stream((item for file in files for item in read_source(file, note=write_note)), model_set)
+    results = read_stream(read_sources(files, write_note), model_set)
     for number, result in enumerate(counted(results, quiet=sys.stdout.isatty()), 1):
         if isinstance(result, InputError):
             failed = True
@@ -97,10 +97,7 @@ def evaluate(data: tuple[str, ...], ids: tuple[str, ...], as_json: bool) -> None
     seen: Counter[str] = Counter()
     labelled = unlabelled = singles = texts_right = 0
     errors = []
-    sources = _without_idx_labels(data)
-    for result in counted(
-        read_stream((item for source in sources for item in read_source(source, note=write_note)), model_set)
-    ):
+    for result in counted(read_stream(read_sources(_without_idx_labels(data), write_note), model_set)):
         if isinstance(result, InputError):
             errors.append(printable(str(result)))
             click.echo(f"Error: {errors[-1]}", err=True)

@@ -4,7 +4,7 @@ import re
 import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +32,7 @@ MOST_DECISIONS = 20  # they go on the model's card, and a folder may hold thousa
 
 
 def read_source(
-    source: str | Path, *, note: Note = lambda _: None, for_training: bool = False
+    source: str | Path, *, note: Note = lambda _: None, for_training: bool = False, by_path: bool = False
 ) -> Iterator[Item]:
     """What cannot be read comes out as an error in its place, so that the rest still is."""
     if str(source).startswith(COLLECTION):
@@ -40,7 +40,18 @@ def read_source(
     if source == "":  # such as a shell's unset variable, which Path would take for this whole folder
         return iter([InputError("a file's name is empty")])
     path = Path(source).expanduser()
+    if by_path:
+        return _read(Source(path, path.as_posix(), note, for_training, f"{path.as_posix()}/"))
     return _read(Source(path, path.name or str(path), note, for_training))
+
+
+def read_sources(sources: Sequence[str], note: Note) -> Iterator[Item]:
+    """One after another. Files go by their paths where their names alone might not tell them apart."""
+    paths = set(map(Path, sources))
+    names_repeat = len({path.name for path in paths}) < len(paths)
+    folders = [path for path in paths if path.is_dir() or ending(path) == "zip"]
+    for source in sources:
+        yield from read_source(source, note=note, by_path=names_repeat or len(folders) > 1)
 
 
 def load_dataset(source: str, side: int, *, note: Note = lambda _: None) -> DataSet:
@@ -150,11 +161,14 @@ READERS: dict[str, Reader] = {
     "zip": _read_zip,
 }
 ENDINGS = tuple(READERS)
+ZIP_START = rb"(?s)PK\x03\x04.{26}"  # the name of its first file comes next
 # For a file whose name does not say what it is. The first that matches counts.
 SIGNATURES: tuple[tuple[bytes, Reader], ...] = (
     (idx.UNSIGNED_BYTES, read_idx_images),
     (rb"PAR1", read_parquet),
     (rb"\x93NUMPY", read_numpy),
+    (ZIP_START + rb"\w+\.npy", read_numpy),
+    (ZIP_START + rb"(\[Content_Types\]\.xml|_rels/|docProps/|xl/|mimetype)", read_workbook),
     (rb"PK\x03\x04", _read_zip),
     (rb"\s*[{\[]", read_drawings),
     (rb"[^\0]*\0", read_pictures),

@@ -1,6 +1,7 @@
 """The files in a folder or a zip, with the labels that their folders give them."""
 
 import lzma
+import os
 import re
 import tempfile
 import zipfile
@@ -11,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from digitlab.data.readers import idx
-from digitlab.data.readers.labels import class_label
+from digitlab.data.readers.labels import class_labels
 from digitlab.data.readers.source import Source, check_archive, ending, listed
 from digitlab.errors import InputError, TooLargeError
 
@@ -23,12 +24,8 @@ ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeD
 
 def files_in(folder: Source, is_data_file: Callable[[Path], bool]) -> Iterator[tuple[Source, str | None]]:
     """Each file to read, in natural order, and the label that its folder's name stands for."""
-    paths = {
-        path.relative_to(folder.path).as_posix(): path
-        for path in folder.path.rglob("*")
-        if path.is_symlink() or not path.is_dir()
-    }
-    names = sorted((name for name in paths if not LITTER.search(name)), key=_natural_order)
+    paths = _contents(folder)
+    names = sorted(paths, key=_natural_order)
     wanted = {name for name in names if paths[name].is_file() and is_data_file(paths[name])}
     others = [name for name in names if name not in wanted and not idx.LABELS_NAME.search(name)]
     if not wanted:
@@ -37,14 +34,29 @@ def files_in(folder: Source, is_data_file: Callable[[Path], bool]) -> Iterator[t
     if others:
         folder.say(f"passed over what is not a picture, a drawing or a table ({listed(others)})")
 
-    names = folder.without_test_split([name for name in names if name in wanted])
+    copies = wanted & {f"{name}.gz" for name in wanted}  # torchvision keeps MNIST both ways
+    if copies:
+        folder.say(f"passed over the gzipped copies of other files ({listed(sorted(copies))})")
+
+    names = folder.without_test_split([name for name in names if name in wanted and name not in copies])
     parents = {name: paths[name].absolute().parent.name for name in names}
-    labels = {parent: class_label(parent) for parent in parents.values()}
+    labels = class_labels(parents.values())
     respelt = [f"“{parent}” as {label}" for parent, label in labels.items() if label not in (None, parent)]
     if respelt:
         folder.say(f"took folders' names as labels: {listed(respelt)}")
     for name in names:
-        yield folder._replace(path=paths[name], name=name), labels[parents[name]]
+        yield folder._replace(path=paths[name], name=folder.prefix + name), labels[parents[name]]
+
+
+def _contents(folder: Source) -> dict[str, Path]:
+    """All that is under a folder, by its name from there, but for litter and the subfolders themselves."""
+    found = {path.relative_to(folder.path).as_posix(): path for path in folder.path.rglob("*")}
+    paths = {name: path for name, path in found.items() if not LITTER.search(name)}
+    subfolders = {name: path for name, path in paths.items() if path.is_dir()}
+    shut = [name for name, path in subfolders.items() if path.is_symlink() or not os.access(path, os.R_OK)]
+    if shut:
+        folder.say(f"passed over folders that are links, or that you may not read ({listed(sorted(shut))})")
+    return {name: path for name, path in paths.items() if name not in subfolders}
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Labels as people write them, as the text that a right reading would have."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -11,6 +12,7 @@ DIGITS = tuple("0123456789")
 WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 NUMBER = r"-?([0-9]+(\.[0-9]+)?|\.[0-9]+)"
 NUMBERS = re.compile(rf"{NUMBER}([ \n]{NUMBER})*")
+PADDED_DIGIT = re.compile(r"0+[0-9]")
 # Not "Sample008" or "writer_3": such a number need not be the digit.
 CLASS_PREFIXES = ("digit", "digits", "number", "numbers", "num", "class", "label")
 SPELLINGS = {
@@ -35,6 +37,14 @@ def class_label(name: str) -> str | None:
     words = [word for word in re.findall(r"[0-9]+|[^\W\d_]+", name.lower()) if word not in CLASS_PREFIXES]
     digits = {SPELLINGS.get(word) for word in words}
     return digits.pop() if len(digits) == 1 and not re.search(r"\d\D+\d", name) else None
+
+
+def class_labels(names: Iterable[str]) -> dict[str, str | None]:
+    """The label of each folder. "00" to "09" are digits, unless other numbers stand beside them."""
+    labels = {name: class_label(name) for name in dict.fromkeys(names)}
+    if all(PADDED_DIGIT.fullmatch(label) for label in labels.values() if label):
+        return {name: label and label[-1] for name, label in labels.items()}
+    return labels
 
 
 def is_digit(values: Array) -> Array:

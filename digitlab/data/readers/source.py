@@ -29,6 +29,7 @@ class Source(NamedTuple):
     name: str  # as the user knows it: from the folder or zip that they gave
     note: Note
     for_training: bool = False
+    prefix: str = ""  # goes before the names of the files inside it
 
     def say(self, decision: str) -> None:
         self.note(f"{self.name}: {decision}.")
