@@ -6,6 +6,8 @@ import sys
 
 import numpy as np
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -245,3 +247,24 @@ def test_a_zipped_format_is_known_without_its_name_as_in_a_pipe(tmp_path, name):
     workbook.save(tmp_path / "d.xlsx")
     nameless = (tmp_path / name).rename(tmp_path / "stdin")
     assert load_dataset(str(nameless), 8).checksum() == data.checksum()
+
+
+@pytest.mark.parametrize("last", [False, True])
+def test_a_row_with_no_label_is_still_read(tmp_path, last):
+    data = shipped(8, "test")[:5]
+    header = ["label", *(f"pixel{n}" for n in range(64))]
+    labels = ["", "?", "-1", "seven", "3"]
+    rows = [[label, *map(str, image.ravel())] for label, image in zip(labels, data.images, strict=True)]
+    lines = [",".join([*row[1:], row[0]] if last else row) for row in (header, *rows)]
+    (tmp_path / "t.csv").write_text("\n".join([*lines, lines[-1].rpartition(",")[0]]))
+    *samples, cut_off = read_source(tmp_path / "t.csv")
+    assert [sample.label for sample in samples] == [None, None, None, "7", "3"]
+    assert np.array_equal([sample.grid for sample in samples], data.images)
+    assert "line 7: a cell is missing" in str(cut_off)
+
+
+def test_a_parquet_row_with_no_label_is_still_read(tmp_path):
+    pixels = shipped(8, "test").images[:2].reshape(2, -1)
+    columns = {f"pixel{n}": column for n, column in enumerate(pixels.T)} | {"label": [None, 3]}
+    pq.write_table(pa.table(columns), tmp_path / "t.parquet")
+    assert [sample.label for sample in read_source(tmp_path / "t.parquet")] == [None, "3"]

@@ -12,8 +12,9 @@ import numpy as np
 from digitlab.arrays import Array
 from digitlab.data.grids import SIDES
 from digitlab.data.readers.columns import fits, picks_by_name
+from digitlab.data.readers.labels import text_label
 from digitlab.data.readers.source import Item, Source, open_unzipped
-from digitlab.data.readers.tables import Table, check_row_count, table_samples
+from digitlab.data.readers.tables import NO_LABEL, Table, check_row_count, table_samples
 from digitlab.errors import InputError, TooLargeError
 
 MAX_LINE = 100_000
@@ -21,6 +22,8 @@ MOST_TITLE_ROWS = 30
 ROWS_AT_ONCE = 2000
 FEWEST_CELLS = min(SIDES) - 1  # a header one short is still a header, and gets the better message
 UNCONVERTED = re.compile(r"could not convert string '([^'\s][^']{0,29})'")  # as NumPy reports a cell
+UNKNOWN_LABELS = ("", "?", "na", "nan")
+TRAILING = ",;| \t"  # spreadsheets write empty cells after a row's last
 
 Line = tuple[int, str]  # its number in the file, and its text
 
@@ -60,13 +63,14 @@ def _filled_lines(texts: Iterable[str]) -> Iterator[Line]:
         if "\0" in line:
             raise InputError("not UTF-8 text; save the table as “CSV UTF-8”")
         if line.strip(',;|" \t\n') and not line.startswith("# "):
-            yield number, line.rstrip(",;| \t\n")
+            yield number, line.rstrip("\n")
 
 
 def _find_start(lines: Iterator[Line]) -> tuple[Dialect, Iterator[Line]]:
     """Pass over titles, to the first line that is wide enough to be a header or a picture."""
     widest = 0
-    for number, line in islice(lines, MOST_TITLE_ROWS):
+    for number, text in islice(lines, MOST_TITLE_ROWS):
+        line = text.rstrip(TRAILING)
         separator = next((mark for mark in ";\t|," if line.count(mark) >= FEWEST_CELLS - 1), " ")
         cells = [cell.strip().lower() for cell in _cells(line, separator)]
         is_header = len(cells) >= FEWEST_CELLS and _is_header(cells)
@@ -108,17 +112,25 @@ def _add_rows(table: Table, lines: list[Line], dialect: Dialect) -> None:
 def _numbers(texts: list[str], dialect: Dialect) -> Array:
     bad_cell = InputError("a cell is missing, is one too many, or is not a number")
     separator, picks = dialect.separator, dialect.picks
-    longer = (text for text in texts if text.count(separator) >= dialect.cells)
+    trimmed = [text.rstrip(TRAILING) for text in texts]
+    longer = (text for text in trimmed if text.count(separator) >= dialect.cells)
     if picks and any(len(_cells(text, separator)) > dialect.cells for text in longer):
         raise bad_cell  # the picked columns would hold their neighbours' values
     delimiter = None if separator == " " else separator
+    converters = None
+    if picks and len(picks) not in SIDES:  # the first is the label's, which may be an empty last cell
+        converters = {picks[0]: _label_number}
+    else:
+        texts = trimmed
     try:
         if separator != ",":
             texts = [text.replace(",", ".") for text in texts]
         elif any('"' in text for text in texts):  # decimal commas can only be inside quotes
             rows = (_cells(text, separator) for text in texts)
             texts = [",".join(cell.replace(",", ".") for cell in cells) for cells in rows]
-        block = np.loadtxt(texts, np.float32, None, delimiter, usecols=picks, quotechar='"', ndmin=2)
+        block = np.loadtxt(
+            texts, np.float32, None, delimiter, converters, usecols=picks, quotechar='"', ndmin=2
+        )
     except ValueError as error:
         word = UNCONVERTED.search(str(error))
         raise InputError(f"“{word[1]}” is not a number") if word else bad_cell from None
@@ -127,3 +139,8 @@ def _numbers(texts: list[str], dialect: Dialect) -> Array:
     if not picks and block.shape[1] != dialect.cells:
         raise InputError(f"expected {dialect.cells} columns, found {block.shape[1]}")
     return block
+
+
+def _label_number(cell: str) -> float:
+    """A table of digits to be read often has a column for their labels, with nothing in it yet."""
+    return NO_LABEL if cell.strip().lower() in UNKNOWN_LABELS else float(text_label(cell) or cell)

@@ -13,7 +13,7 @@ from digitlab.data.readers.labels import class_label, text_label
 from digitlab.data.readers.pictures import embedded_picture
 from digitlab.data.readers.pixels import ROWS_AT_ONCE, native_grids
 from digitlab.data.readers.source import Item, Source, check_unpacked_size
-from digitlab.data.readers.tables import Table, check_row_count, compact, table_samples
+from digitlab.data.readers.tables import NO_LABEL, Table, check_row_count, compact, table_samples
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 
@@ -48,6 +48,8 @@ def _pixel_columns(file: "ParquetFile") -> Table:
     for batch in file.iter_batches(ROWS_AT_ONCE):
         columns = [batch.column(n).cast("float32", safe=False).to_numpy(zero_copy_only=False) for n in picks]
         block = np.column_stack(columns)  # a missing cell is NaN
+        if names[picks[0]] in LABEL_NAMES:
+            block[np.isnan(block[:, 0]), 0] = NO_LABEL
         is_whole = np.isfinite(block).all(axis=1)
         if is_whole.any():
             table.blocks.append(compact(block[is_whole]))

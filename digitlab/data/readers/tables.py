@@ -13,6 +13,7 @@ from digitlab.errors import InputError, TooLargeError
 from digitlab.ink.sample import Sample
 
 MAX_ROWS = 1_000_000
+NO_LABEL = -1  # as Hugging Face marks a row that has none
 
 
 @dataclass
@@ -56,9 +57,10 @@ def table_samples(source: Source, table: Table) -> Iterator[Item]:
             yield source.error(f"{table.unit} {number}: {fault}")
             continue
         grid, row = next(grids), next(cells)
-        if label_column is None:
+        label = NO_LABEL if label_column is None else row[label_column].item()
+        if label == NO_LABEL:
             yield Sample(grid=grid, source=f"{source.name}:{number}")
-        elif (label := row[label_column].item()) in range(10):
+        elif label in range(10):
             yield Sample(grid=grid, label=str(int(label)), source=f"{source.name}:{number}")
         else:
             yield source.error(f"{table.unit} {number}: the label {label:g} is not a digit")
