@@ -84,3 +84,13 @@ def test_load_data_gives_arrays_as_keras_does():
         digitlab.load_data("mnist", side=8)
     with pytest.raises(digitlab.InputError, match="seed"):
         digitlab.load_data(__file__, seed=-1)
+
+
+def test_a_script_runs_with_a_whole_number_for_its_rate(cli, capsys):
+    assert printed_accuracy(cli("code", "too-fast", "--side", 8, "--epochs", 1), capsys) < 0.5
+
+
+def test_a_script_takes_at_least_one_step(cli, capsys):
+    names = {}
+    printed_accuracy(cli("code", "mlp-numpy", "--side", 8, "--epochs", 0.01), capsys, names)
+    assert names["steps"] == 1

@@ -60,7 +60,7 @@ def _layers(recipe: Recipe) -> list[str]:
 
 
 def _compile(recipe: Recipe) -> str:
-    lines, rate = [], str(recipe.learning_rate)
+    lines, rate = [], str(float(recipe.learning_rate))  # Keras refuses a whole number
     if recipe.schedule == "one-cycle":
         lines = [
             "# The learning rate rises for a tenth of the steps, then falls to zero.",

@@ -20,20 +20,26 @@ class Body(NamedTuple):
 
 def may_need_more_steps(recipe: Recipe) -> bool:
     """Whether the data could be so small that `min_steps` decides how long it trains."""
-    pictures = 0 if recipe.data else recipe.examples or SHIPPED_PICTURES[recipe.side]
-    return recipe.epochs * pictures / recipe.batch < recipe.min_steps
+    return recipe.epochs * _fewest_pictures(recipe) / recipe.batch < recipe.min_steps
 
 
 def steps_line(recipe: Recipe) -> str:
     steps = f"round({recipe.epochs:.6g} * len(x_train) / BATCH)"
-    return f"steps = max({steps}, {recipe.min_steps})" if may_need_more_steps(recipe) else f"steps = {steps}"
+    if may_need_more_steps(recipe):
+        return f"steps = max({steps}, {recipe.min_steps})"
+    may_round_to_zero = recipe.epochs < 1 and recipe.epochs * _fewest_pictures(recipe) < recipe.batch
+    return f"steps = max({steps}, 1)" if may_round_to_zero else f"steps = {steps}"
 
 
 def batch_line(recipe: Recipe) -> str:
     """A batch cannot be larger than the data."""
-    pictures = 0 if recipe.data else recipe.examples or SHIPPED_PICTURES[recipe.side]
     return (
         f"BATCH = {recipe.batch}"
-        if recipe.batch <= pictures
+        if recipe.batch <= _fewest_pictures(recipe)
         else f"BATCH = min({recipe.batch}, len(x_train))"
     )
+
+
+def _fewest_pictures(recipe: Recipe) -> int:
+    """The user's own data is not opened to write a script, so it may be of any size."""
+    return 0 if recipe.data else recipe.examples or SHIPPED_PICTURES[recipe.side]
