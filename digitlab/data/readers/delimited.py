@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -117,9 +117,9 @@ def _numbers(texts: list[str], dialect: Dialect) -> Array:
     if picks and any(len(_cells(text, separator)) > dialect.cells for text in longer):
         raise bad_cell  # the picked columns would hold their neighbours' values
     delimiter = None if separator == " " else separator
-    converters = None
+    converters: dict[int | str, Callable[[str], float]] = {}
     if picks and len(picks) not in SIDES:  # the first is the label's, which may be an empty last cell
-        converters = {picks[0]: _label_number}
+        converters[picks[0]] = _label_number
     else:
         texts = trimmed
     try:
