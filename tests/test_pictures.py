@@ -197,3 +197,7 @@ def test_a_cut_off_picture_is_an_error(kind):
     whole = saved(inked(DIGITS[5]), kind)
     with pytest.raises(InputError, match="picture"):
         digitlab.read(whole[: len(whole) // 2])
+
+
+def test_a_phones_64_megapixels_are_within_the_limit():
+    assert digitlab.read(saved(Image.new("L", (9280, 6944)), "JPEG"))["reason"] == "blank"
