@@ -46,6 +46,14 @@ def test_a_pictures_bytes(server):
     assert "only the first" in moving["notes"][0]
 
 
+def test_bodies_as_other_programs_send_them(server):
+    url = f"{server.url}/api/predict"
+    with_a_mark = json.dumps({"strokes": DIGITS[7]}).encode("utf-8-sig")
+    assert httpx.post(url, content=with_a_mark).json()["text"] == "7"
+    assert "this is a form" in httpx.post(url, files={"file": saved(inked(DIGITS[7]))}).json()["error"]
+    assert "POST to api/predict" in httpx.post(f"{url}/", content=with_a_mark).json()["error"]
+
+
 def test_a_get_of_the_api_is_an_error_and_not_the_apps_page(server):
     response = httpx.get(f"{server.url}/api/predict")
     assert (response.status_code, list(response.json())) == (404, ["error"])

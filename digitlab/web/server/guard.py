@@ -53,7 +53,7 @@ class Guard:
         if not same_origin and _name_in(origin or "") not in access.named_hosts():
             return "requests from other sites are refused"
         if self._may_be_upload(connection.scope) and not access.holds_key(connection.cookies):
-            return "only the presenter may upload models and data"
+            return "only the presenter may upload models and data; to read a digit, POST to api/predict"
         return None
 
     def _may_be_upload(self, scope: Scope) -> bool:

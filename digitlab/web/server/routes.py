@@ -1,6 +1,7 @@
 """The HTTP and WebSocket interface. docs/api.md describes it."""
 
 import asyncio
+import codecs
 from typing import Any
 
 import numpy as np
@@ -26,8 +27,12 @@ async def predict(request: Request) -> Any:
     for_board = "board" in request.query_params
     if not for_board:  # a program may ask straight after adding a model
         await asyncio.to_thread(catalogue)
-    says_json = "json" in request.headers.get("content-type", "")
+    content_type = request.headers.get("content-type", "")
+    says_json = "json" in content_type
     body = await read_body(request, MAX_DRAWING_BYTES if says_json else MAX_PICTURE_BYTES)
+    body = body.removeprefix(codecs.BOM_UTF8)
+    if content_type.startswith("multipart/") and body.lstrip().startswith(b"--"):
+        raise InputError("this is a form; send the file itself as the body, as curl --data-binary does")
     if says_json or body[:100].lstrip().startswith((b"{", b"[")):
         return await _read(sample_from(parse_drawing(body)), for_board)
     sample, extras = await _decode(request, body, with_preview=False)
