@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from numbers import Integral, Real
 from pathlib import Path
@@ -12,7 +12,7 @@ import numpy as np
 
 from digitlab.analysis import adversarial
 from digitlab.arrays import FULL_INK, Array
-from digitlab.data.grids import side_of
+from digitlab.data.grids import SIDES, side_of
 from digitlab.data.readers.files import COLLECTION, load_dataset, read_source
 from digitlab.data.readers.pixels import native_grids
 from digitlab.data.readers.source import Note
@@ -137,8 +137,11 @@ def _native_picture(picture: Any, side: int) -> Array:
 
 def _sample(source: Any, note: Note) -> Sample:
     if isinstance(source, dict):
-        return Sample(check_strokes(source.get("strokes")))
+        strokes = source.get("strokes")
+        return Sample(check_strokes(strokes.tolist() if isinstance(strokes, np.ndarray) else strokes))
     if isinstance(source, list | tuple):
+        if _is_list_of_pixels(source):
+            raise InputError("a list is read as strokes; give pixels as a NumPy array")
         return Sample(check_strokes(source))
     if isinstance(source, str | os.PathLike):
         return _only_sample(os.fspath(source), note)
@@ -162,6 +165,13 @@ def _sample(source: Any, note: Note) -> Sample:
     for sentence in Picture(source).notes:
         note(sentence)
     return Sample(read_picture(source).strokes, traced=True)
+
+
+def _is_list_of_pixels(values: Sequence[Any]) -> bool:
+    """Flat or in rows, as `tolist` gives them."""
+    row = values[0] if len(values) in FULL_INK else values
+    widths = (*FULL_INK, *SIDES)
+    return isinstance(row, list | tuple) and len(row) in widths and isinstance(row[0], Real)
 
 
 def _is_data_set_row(array: Array) -> bool:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from digitlab.errors import InputError
+
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the checkout's top level inside the package.
 ROOT = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.parent
@@ -23,6 +25,10 @@ def home() -> Path:
 
 def user_models() -> Path:
     return home() / "models"
+
+
+def cannot_write(error: OSError) -> InputError:
+    return InputError(f"cannot write to {home()}: {error.strerror}; set DIGITLAB_HOME to another folder")
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -1,8 +1,14 @@
 import errno
 import json
+import zipfile
+
+import numpy as np
+import pytest
 
 import digitlab
 from digitlab.data.shipped import FOLDER
+from digitlab.places import user_models
+from digitlab.training import train
 from digitlab.training.presets import SHIPPED
 from tests.drawings import DIGITS, HOUSE, number
 from tests.test_pictures import inked
@@ -92,3 +98,50 @@ def test_files_of_one_name_are_told_apart_by_their_paths(cli, tmp_path, monkeypa
         drawings_file(tmp_path / str(digit) / "a.jsonl", (digit, DIGITS[digit]))
     for sources in (["3/a.jsonl", "7/a.jsonl"], ["3", "7"]):
         assert cli("predict", *sources, "--model", "cnn") == "3/a.jsonl:1: 3\n7/a.jsonl:1: 7\n"
+
+
+def test_a_run_whose_id_is_taken_meanwhile_is_saved_under_the_next(cli, monkeypatch):
+    def fit_while_another_run_ends(*arguments, fit=train.fit):
+        save = fit(*arguments)
+        save(user_models() / "tree-2", "tree-2")
+        return save
+
+    monkeypatch.setattr(train, "fit", fit_while_another_run_ends)
+    (ours,) = cli("train", "tree", "--side", 8, "--json")
+    assert (ours["id"], ours["name"]) == ("tree-3", "tree-3")
+
+
+def test_a_data_folder_that_cannot_be_written_is_named_before_training(cli, tmp_path, monkeypatch):
+    (tmp_path / "a file").touch()
+    monkeypatch.setenv("DIGITLAB_HOME", str(tmp_path / "a file"))
+    assert "set DIGITLAB_HOME" in cli("train", "tree", "--side", 8, status=1)
+
+
+def test_a_second_data_option_is_not_dropped(cli):
+    assert "takes one source" in cli("code", "tree", "--data", "a.csv", "--data", "b.csv", status=2)
+
+
+@pytest.mark.parametrize("name", ["school.example:8080", "https://school.example/"])
+def test_a_host_name_that_could_never_match_is_refused(cli, name, monkeypatch):
+    monkeypatch.setattr("gc.disable", lambda: None)
+    monkeypatch.setattr("digitlab.web.server.startup.streamlit_command", None)  # nothing may start
+    assert "no scheme, port or path" in cli("serve", "--host-name", name, status=1)
+
+
+def test_an_export_says_what_it_is_and_a_damaged_one_is_called_by_its_name(cli, tmp_path):
+    assert "this is a .digitlab file" in cli("export", "tree", tmp_path / "tree.onnx")
+    with (
+        zipfile.ZipFile(tmp_path / "tree.onnx") as whole,
+        zipfile.ZipFile(tmp_path / "ada.digitlab", "w") as cut,
+    ):
+        for name in whole.namelist():
+            cut.writestr(name, b"" if name == "history.json" else whole.read(name))
+    assert "The model “ada” cannot be opened" in cli("import", tmp_path / "ada.digitlab", status=1)
+
+
+def test_python_takes_strokes_as_an_array_and_explains_pixels_as_a_list():
+    assert digitlab.read({"strokes": np.array([[[0, 0], [60, 0], [25, 100]]])})["text"] == "7"
+    for shape in ((28, 28), (784,), (8, 8)):
+        with pytest.raises(digitlab.InputError, match="give pixels as a NumPy array"):
+            digitlab.read(np.zeros(shape).tolist())
+    assert digitlab.read([[[n, 0], [n, 9]] for n in range(8)])["models"]

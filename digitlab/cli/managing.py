@@ -1,16 +1,18 @@
 """`digitlab models`, `train`, `import` and `export`."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from digitlab.cli.output import json_flag, printable, write_columns, write_json
+from digitlab.cli.output import json_flag, printable, write_columns, write_json, write_note
 from digitlab.cli.recipes import RECIPE_LIST, chosen_preset, recipe_options
 from digitlab.errors import InputError
 from digitlab.importing.options import SCALINGS, Options
 from digitlab.models.catalogue import catalogue, is_shipped, load_model
+from digitlab.models.manage import IdTakenError, check_can_save
 from digitlab.models.model import Model
 from digitlab.models.names import claim
 from digitlab.places import user_models
@@ -57,10 +59,12 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
     """
     from tqdm import tqdm
 
-    from digitlab.training.train import train as run
+    from digitlab.training.train import fit
 
     preset = chosen_preset(recipe, settings)
-    model_id, name = claim(name, Path(recipe).stem)
+    stem = name or Path(recipe).stem
+    model_id, name = claim(name, stem)
+    check_can_save()
     base = load_model(preset.recipe.base) if preset.recipe.base else None
     with tqdm(
         total=1, desc=model_id, bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}", disable=None
@@ -71,7 +75,8 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
                 bar.set_postfix_str(f"{last['split']} {last['accuracy']:.1%}", refresh=False)
             bar.update(progress.done - bar.n)
 
-        model = run(preset._replace(name=name), user_models() / model_id, report)
+        save = fit(preset, report)
+    model = _saved_under_a_free_id(save, model_id, name, stem)
     if as_json:
         write_json(_summary(model))
     else:
@@ -126,6 +131,19 @@ def export_model(model_id: str, file: Path | None) -> None:
     path = file or Path(f"{model_id}.digitlab")
     save_export(load_model(model_id), path)
     click.echo(path)
+    if path.suffix != ".digitlab":
+        write_note("whatever its name, this is a .digitlab file, which only `digitlab import` reads.")
+
+
+def _saved_under_a_free_id(save: Callable[[Path, str], Model], model_id: str, name: str, stem: str) -> Model:
+    """A run that ended sooner may have taken the id, which is no reason to lose this one."""
+    tried = {}
+    while True:
+        try:
+            return save(user_models() / model_id, name)
+        except IdTakenError:
+            tried[model_id] = name
+            model_id, name = claim(None, stem, tried)
 
 
 def _announce(model: Model, result: Outcome) -> None:

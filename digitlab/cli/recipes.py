@@ -22,8 +22,16 @@ def recipe_options(command: Callable[..., None]) -> Callable[..., None]:
             f" ({valid})." if valid else "."
         )
         names = f"--{flag}/--no-{flag}" if isinstance(spec.default, bool) else f"--{flag}"
-        command = click.option(names, type=type(spec.default), default=None, help=text)(command)
+        extras: dict[str, Any] = {"multiple": True, "callback": _only_one} if spec.name == "data" else {}
+        command = click.option(names, type=type(spec.default), default=None, help=text, **extras)(command)
     return command
+
+
+def _only_one(_context: click.Context, option: click.Parameter, values: tuple[Any, ...]) -> Any:
+    """click would keep the last of a repeated option, and so drop a --data without a word."""
+    if len(values) > 1:
+        raise click.UsageError(f"{option.opts[0]} takes one source; put several files in a folder")
+    return values[0] if values else None
 
 
 def chosen_preset(recipe: str, options: dict[str, Any]) -> Preset:

@@ -16,6 +16,7 @@ from digitlab.importing import limits
 from digitlab.importing.conversion import library_call
 from digitlab.models import npz, store
 from digitlab.models.model import Model
+from digitlab.models.names import slug
 from digitlab.models.network import Network
 from digitlab.models.publish import publish
 from digitlab.places import write_whole
@@ -66,7 +67,7 @@ def exported_name(path: Path) -> str | None:
 @contextmanager
 def opened_export(path: Path) -> Iterator[Model]:
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "exported")
+        folder = Path(scratch, slug(path.stem) or "model")  # errors call the model by its folder
         with library_call("this export is damaged"), zipfile.ZipFile(path) as archive:
             archive.extractall(folder, store.FILES)
             for name in store.FILES:

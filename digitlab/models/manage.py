@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+import tempfile
 import time
 import uuid
 from collections.abc import Iterable, Iterator
@@ -11,10 +12,23 @@ from digitlab.errors import InputError
 from digitlab.models import preferences
 from digitlab.models.catalogue import catalogue, folders
 from digitlab.models.names import checked_name
-from digitlab.places import SHIPPED_MODELS
+from digitlab.places import SHIPPED_MODELS, cannot_write, user_models
 
 DRAFT = ".draft-"
 ABANDONED_SECONDS = 3600
+
+
+class IdTakenError(InputError):
+    """Another process has stored a model under this id since it was chosen."""
+
+
+def check_can_save() -> None:
+    """Before long work whose result would be lost."""
+    try:
+        user_models().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=user_models()).close()
+    except OSError as error:
+        raise cannot_write(error) from None
 
 
 @contextlib.contextmanager
@@ -29,10 +43,10 @@ def new_folder(destination: Path) -> Iterator[Path]:
                     shutil.rmtree(left_by_a_crash, ignore_errors=True)
         yield draft
         if destination.exists():
-            raise InputError(f"the name “{destination.name}” is taken; choose another")
+            raise IdTakenError(f"the name “{destination.name}” is taken; choose another")
         draft.rename(destination)
     except OSError as error:
-        raise InputError(f"the model could not be saved: {error.strerror}") from error
+        raise InputError(f"the model could not be saved in {destination.parent}: {error.strerror}") from error
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 

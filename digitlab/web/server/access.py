@@ -15,6 +15,7 @@ from typing import Any
 import psutil
 import streamlit as st
 
+from digitlab.errors import InputError
 from digitlab.places import home
 
 HOSTS_VARIABLE = "DIGITLAB_HOSTS"
@@ -81,6 +82,16 @@ def is_shared() -> bool:
 def named_hosts() -> set[str]:
     """Names that the presenter vouches for, such as a reverse proxy's."""
     return {name.strip().lower() for name in os.environ.get(HOSTS_VARIABLE, "").split(",")} - {""}
+
+
+def checked_host_name(name: str) -> str:
+    """Requests are matched by name alone, so a whole address would match none."""
+    has_port = name.count(":") == 1  # an IPv6 address has more
+    if has_port or "/" in name:
+        raise InputError(
+            f"cannot answer to “{name}”: expected a name with no scheme, port or path, such as school.example"
+        )
+    return name
 
 
 def is_our_host(name: str | None) -> bool:

@@ -18,9 +18,8 @@ from starlette.websockets import WebSocket
 from streamlit.web.cli import main as streamlit_command
 from threadpoolctl import threadpool_limits
 
-from digitlab.errors import InputError
 from digitlab.models.catalogue import catalogue
-from digitlab.places import ROOT, home
+from digitlab.places import ROOT, cannot_write
 from digitlab.web.server import (
     access,
     contributions,
@@ -90,13 +89,12 @@ def launch(
     port: int | None, open_browser: bool, share: bool, hosts: tuple[str, ...], embed_from: tuple[str, ...]
 ) -> None:
     origins = [*embedding.embedding_origins(), *map(embedding.checked_origin, embed_from)]
+    host_names = [access.checked_host_name(name) for name in {*access.named_hosts(), *hosts}]
     try:
         access.key()
     except OSError as error:
-        raise InputError(
-            f"cannot write to {home()}: {error.strerror}; set DIGITLAB_HOME to another folder"
-        ) from None
-    os.environ[access.HOSTS_VARIABLE] = ",".join({*access.named_hosts(), *hosts})
+        raise cannot_write(error) from None
+    os.environ[access.HOSTS_VARIABLE] = ",".join(host_names)
     os.environ[embedding.ORIGINS_VARIABLE] = ",".join(origins)
     os.environ[OPEN_BROWSER] = "yes" if open_browser else ""
     flags = [
