@@ -60,6 +60,8 @@ def write_cache() -> None:
 
 
 if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(SHIPPED):
+        sys.exit(f"No shipped model is called {min(unknown)}. Choose from {', '.join(SHIPPED)}.")
     if not sys.argv[1:]:  # every model's stored results are on this data, so it changes only with them all
         write_data()
     for chosen in sys.argv[1:] or SHIPPED:

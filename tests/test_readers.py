@@ -34,6 +34,7 @@ LEVELS = {
     "0.01-1": lambda ink: 0.01 + 0.99 * ink,
     "-1 to 1": lambda ink: 2 * ink - 1,
     "standardised": lambda ink: (ink - 0.1307) / 0.3081,
+    "0-16 divided by 255": lambda ink: ink * 16 / 255,
     "16 bits": lambda ink: 65535 * ink,
 }
 

@@ -12,6 +12,7 @@ from digitlab.errors import InputError
 Conversion = Callable[[Images], Images]
 PICTURE = (1, 2)  # the axes of one picture in a stack
 USUAL_FULL_INK = (1, 16, 255)
+SCALED_TWICE = 0.1  # ink this faint was divided by too much, as 0-16 pixels are by 255
 LARGEST_VALUE = 1e30  # leaves room for arithmetic in 32 bits
 # As shares of a typical picture's contrast:
 SAME_LEVEL = 0.02
@@ -51,7 +52,7 @@ def choose_conversion(stacks: Sequence[Images], examined: Images, say: Note) -> 
     paper_is_even = min(paper - low, high - paper) <= SAME_LEVEL * contrast
     paper_is_shared = np.abs(papers - paper).max() <= OTHER_PAPER * contrast
     if paper_is_even and paper_is_shared and not _have_unit_length(examined[inked]):
-        if paper == low == 0 and high <= max(USUAL_FULL_INK):
+        if paper == low == 0 and highest > SCALED_TWICE and high <= max(USUAL_FULL_INK):
             return _usual_units(lowest, highest)
         is_inverse = not ink_is_high and paper in USUAL_FULL_INK and lowest >= 0
         ink = highest if ink_is_high else 0 if is_inverse else lowest
