@@ -168,7 +168,8 @@ def test_the_live_board_behind_nginx_as_the_docs_set_it_up(page, server, proxy):
 
 
 def test_the_light_pages_work_behind_a_proxy(page, proxy):
-    page.goto(f"{proxy}/lab/join")
+    page.goto(f"{proxy}/lab/join/?from=slides")
+    assert page.url == f"{proxy}/lab/join?from=slides"
     page.wait_for_selector(PAD_READY)
     page.get_by_role("link", name="Try the models").click()
     with page.expect_websocket(lambda socket: socket.url.endswith("/lab/api/live")):

@@ -63,6 +63,7 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/{{rest:path}}", no_such_route),
         Route(f"{access.base_path()}/signed-in", sign_in.signed_in),
         Route(f"{access.base_path()}/", static.streamlit_page),
+        Route(f"{access.base_path()}/{{page}}/", static.without_slash),
         Route(f"{access.base_path()}/{{page}}", static.streamlit_page),  # last, since it takes any name
     ]
 

@@ -4,10 +4,12 @@ import importlib.util
 import re
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 import streamlit
+from starlette.datastructures import URL
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from digitlab.web.markup.browser import BROWSER, PAD_STYLES, browser_text, browser_url, module_urls, version
@@ -46,6 +48,12 @@ async def streamlit_page(request: Request) -> Response:
     )
     sign_in.replace_old_cookie(request, response)
     return response
+
+
+async def without_slash(request: Request) -> Response:
+    """/join/ leads to /join. Streamlit's own redirect starts at the root, and so loses a proxy's prefix."""
+    page = URL(f"../{quote(request.path_params['page'])}")
+    return RedirectResponse(page.replace(query=request.url.query))
 
 
 def warm_up() -> None:
