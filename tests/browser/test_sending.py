@@ -54,6 +54,7 @@ def test_a_lost_reply_makes_one_row_under_the_digit_that_was_shown(page, room):
 def test_a_slow_send_shows_itself_and_keeps_ink_drawn_since(page, room):
     open_pad(page, f"{room.url}/join")
     digit = asked_digit(page)
+    press(page, "Clear")  # which must not keep the focus, and with it Enter
     draw_with_mouse(page, DIGITS[4])
     release = delay_next(page, "drawings")
     page.keyboard.press("Enter")

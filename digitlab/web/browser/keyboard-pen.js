@@ -15,6 +15,7 @@ export class KeyboardPen {
     this.cursor = canvas.element.querySelector(".dl-cursor");
     const listen = (type, handler) => canvas.svg.addEventListener(type, handler, { signal });
     listen("mousedown", (event) => event.preventDefault()); // so that focus always means the keyboard
+    listen("pointerdown", () => document.activeElement.blur()); // or Enter would press the last button again
     listen("keydown", (event) => this.press(event));
     listen("keyup", (event) => this.held.delete(event.key));
     listen("focus", () => {
