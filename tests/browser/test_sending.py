@@ -154,6 +154,7 @@ def test_only_the_chosen_digit_of_a_number_is_stored(page, room):
     press(page, "That was a 0")
     expect_text(page, "Added as 0. The lab read it as 0")
     press(page, "Show this 4")
+    expect(page.get_by_text("Added as 0")).to_be_hidden()
     press(page, "That was a 4")
     expect_text(page, "Added as 4. The lab read it as 4")
     assert stored() == [(0, 1), (4, 2)]

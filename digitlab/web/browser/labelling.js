@@ -13,10 +13,12 @@ export class Labelling {
     this.pad = pad;
     this.collection = new Collection(pad, forgetKey);
     pad.addActions({ label: (digit) => this.label(Number(digit)) });
-    pad.canvas.addEventListener("change", () => {
-      const { lastOutcome } = this.collection;
-      if (lastOutcome) pad.withdraw(lastOutcome); // it was about other ink
-    });
+    for (const type of ["change", "choose"]) {
+      pad.canvas.addEventListener(type, () => {
+        const { lastOutcome } = this.collection;
+        if (lastOutcome) pad.withdraw(lastOutcome); // it was about other ink
+      });
+    }
   }
 
   label(label) {
