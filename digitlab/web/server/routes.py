@@ -9,10 +9,10 @@ from starlette.requests import Request
 from starlette.websockets import WebSocket
 
 from digitlab.data.handwriting import generate
-from digitlab.errors import InputError
+from digitlab.errors import InputError, TooLargeError
 from digitlab.ink.limits import MAX_PICTURE_BYTES
 from digitlab.ink.sample import Sample
-from digitlab.ink.strokes import MAX_DRAWING_BYTES, parse_drawing
+from digitlab.ink.strokes import MAX_DRAWING_BYTES, MAX_STROKES, parse_drawing
 from digitlab.models.catalogue import catalogue, latest_catalogue
 from digitlab.reading.readings import Reading
 from digitlab.web.server.json_routes import TooFastError, check_rate, json_route, read_body
@@ -43,6 +43,8 @@ async def predict(request: Request) -> Any:
 async def ink(request: Request) -> Any:
     """For the pad: a picture's strokes, and a preview that shows what was taken for ink."""
     _, preview = await _decode(request, await read_body(request, MAX_PICTURE_BYTES), with_preview=True)
+    if len(preview["strokes"]) > MAX_STROKES:
+        raise TooLargeError("that picture has too many marks for the pad; crop it to the writing")
     return preview
 
 
