@@ -43,6 +43,12 @@ NEWER_CSS = re.compile(
 )
 
 
+def test_a_high_contrast_theme_leaves_the_paper_under_the_ink(new_page, server):
+    page = new_page(PHONE | {"forced_colors": "active"})
+    open_pad(page, f"{server.url}/pad")
+    expect(page.get_by_test_id("pad")).to_have_css("background-color", "rgb(23, 30, 41)")
+
+
 @pytest.mark.parametrize(("path", "other"), [("join", "pad"), ("pad", "join")])
 def test_it_is_small_follows_the_theme_and_links_on(new_page, room, path, other):
     page = new_page(PHONE)
