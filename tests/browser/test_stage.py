@@ -93,6 +93,9 @@ def test_the_finale_ranks_the_models_and_shows_the_hardest_drawing(page, room):
     scores = [score for _, score in sorted(runners)]
     assert scores == sorted(scores, reverse=True)
     assert scores[0] == 66.7
+    expect(page.locator(".dl-race p", has_text="Logistic regression 8×8").locator("span").last).to_have_text(
+        "on 8×8"  # a long name's ending is never cut off
+    )
     page.set_viewport_size(PHONE["viewport"])
     page.wait_for_function("document.querySelector('.dl-race').clientWidth > 300")
 

@@ -66,9 +66,13 @@ def _row(model: Model) -> str:
     )
 
 
+def start_and_ending(name: str) -> tuple[str, str]:
+    """Long names often differ only at the end, so it is the start that is cut short to fit."""
+    cut = -KEPT_ENDING if len(name) > LONG_NAME else len(name)
+    return name[:cut], name[cut:]
+
+
 def _name(model: Model) -> str:
-    """Long names often differ only at the end, so it is the middle that gives way."""
-    cut = -KEPT_ENDING if len(model.name) > LONG_NAME else len(model.name)
-    start, ending = escape(model.name[:cut]), escape(model.name[cut:])
+    start, ending = map(escape, start_and_ending(model.name))
     whole = escape(model.name)
     return f'<span class="dl-model" aria-label="{whole}"><i></i><span>{start}</span>{ending}</span>'

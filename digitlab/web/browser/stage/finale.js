@@ -18,7 +18,7 @@ function arrange(parent, items, html, paint) {
 }
 
 const DRAWING = "<div><img><b></b></div>";
-const RUNNER = '<div role="listitem"><span></span><i></i><small></small><b></b></div>';
+const RUNNER = '<div role="listitem"><p><span></span><span></span></p><i></i><small></small><b></b></div>';
 
 class Finale {
   constructor(root) {
@@ -36,7 +36,8 @@ class Finale {
     const race = root.querySelector(".dl-race");
     race.style.setProperty("--rows", models.length);
     arrange(race, models, RUNNER, (element, { name, colour, share, text, note }, place) => {
-      element.firstChild.textContent = name;
+      const [start, ending] = element.querySelectorAll("span");
+      [start.textContent, ending.textContent] = name;
       element.querySelector("small").textContent = note;
       element.lastChild.textContent = text;
       element.ariaPosInSet = place + 1;

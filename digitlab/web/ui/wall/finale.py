@@ -8,6 +8,7 @@ from digitlab.data import collections
 from digitlab.data.collections import Collection
 from digitlab.models.catalogue import catalogue
 from digitlab.models.model import Model
+from digitlab.web.markup.board import start_and_ending
 from digitlab.web.markup.labels import colour
 from digitlab.web.markup.pictures import ink_url
 from digitlab.web.server.services import services
@@ -63,7 +64,7 @@ def _runner(model: Model, score: Score | None) -> dict[str, Any]:
     note = f"on {score.total:,} unseen" if score and score.learned and not score.is_preview else ""
     return {
         "id": model.id,
-        "name": model.name,
+        "name": start_and_ending(model.name),
         "colour": colour(model),
         "share": share or 0,
         "text": text,
