@@ -38,6 +38,7 @@ def test_two_tabs_and_double_clicks(presenter):
     expect(second.get_by_text("0 drawings")).to_be_visible()
     button(second, "Pause collecting").dblclick(delay=150)
     expect(first.get_by_text("(paused)")).to_be_visible()
+    expect(first.get_by_text("is not taking drawings")).to_be_visible()
     assert [(each.name, each.paused) for each in collections.collections()] == [
         ("9B", True),
         ("First collection", False),

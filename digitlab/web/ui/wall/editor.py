@@ -23,14 +23,13 @@ def close() -> None:
     st.session_state.pop("wall-editing", None)
 
 
-def show(page: list[int]) -> None:
+def show(page: list[int], hint: str) -> None:
+    """The hint stands in the editor's place until a drawing is chosen."""
     chosen = drawing()
     if chosen is None or chosen not in page:
         close()
         if page:
-            st.caption(
-                "Edit relabels or removes a drawing. One is held back if the lab did not see one digit."
-            )
+            st.caption(hint)
         return
     state, pictures = collections.states([chosen]).get(chosen), collections.model_inputs([chosen]).images[28]
     if state is None or not len(pictures):

@@ -20,9 +20,10 @@ from digitlab.web.ui.wall import invitation
 
 COLUMNS, LATEST = 6, 24
 LARGEST_TILE = 120  # pixels; wall.css fits them to the screen's height
+WAITING = "Drawings appear here as they are sent. Working alone? Choose “Draw for the class” above."
 
 
-def show(collection: Collection, presenter: bool) -> None:
+def show(collection: Collection, is_collecting: bool, presenter: bool) -> None:
     with st.container(key="wall"):
         drawings, scores, join = st.columns([36, 44, 20])
     with join:
@@ -30,9 +31,7 @@ def show(collection: Collection, presenter: bool) -> None:
     latest = dict(collections.newest(collection.id, LATEST))
     if not latest:
         with drawings:
-            look.say(
-                "Drawings appear here as they are sent. Working alone? Choose “Draw for the class” above."
-            )
+            look.say(WAITING if is_collecting else "This collection is empty, and is not taking drawings.")
         return
     with drawings:
         _tiles(collection, latest, dict.fromkeys(latest, ""), "latest")

@@ -56,14 +56,15 @@ def _refreshed(outline: list[Collection], shown: int, presenter: bool, reviewing
             url.rerun_page()
             return
         collection = next(each for each in known if each.id == shown)
-        _status(collection, collection is known[0], presenter)
+        is_newest = collection is known[0]
+        _status(collection, is_newest, presenter)
         if stage.is_on():
             finale.show(collection, presenter)
         elif reviewing:
             review.show(collection)
         else:
             review.forget()
-            live.show(collection, presenter)
+            live.show(collection, is_newest and not collection.paused, presenter)
 
 
 def _status(collection: Collection, is_newest: bool, presenter: bool) -> None:
@@ -72,8 +73,8 @@ def _status(collection: Collection, is_newest: bool, presenter: bool) -> None:
     text = f"{count:,} {'drawing' if count == 1 else 'drawings'}"
     if held:
         text += f", {held:,} held back for review"
-    if not is_newest:
-        text += " (closed: new drawings go to the newest collection)"
+    if not is_newest:  # the stage has room for one line
+        text += " (closed)" if stage.is_on() else " (closed: new drawings go to the newest collection)"
     elif collection.paused:
         text += " (paused)"
     with st.container(horizontal=True, vertical_alignment="center", key="wall-status"):

@@ -9,6 +9,7 @@ import streamlit as st
 from digitlab.arrays import Grey
 from digitlab.data import collections
 from digitlab.data.collections import Collection, Status
+from digitlab.web.markup.labels import quantity
 from digitlab.web.markup.pictures import Tile, ink_url, tiles_html
 from digitlab.web.ui import gallery, look, url
 from digitlab.web.ui.wall import editor
@@ -22,11 +23,13 @@ LISTS = {
     "held": ("Held back", (Status.HELD,)),
     "removed": ("Removed", (Status.REMOVED,)),
 }
+EDIT_HINT = "Edit relabels or removes a drawing. One is held back if the lab did not see one digit."
+RESTORE_HINT = "Restore brings a drawing back. Until then, it is shown only here."
 BLANK = np.zeros((28, 28), np.uint8)
 
 
 def show(collection: Collection) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="review-filters"):
         which = url.buttons("Show", "show", {key: title for key, (title, _) in LISTS.items()})
         labels = {EVERY_LABEL: "Any"} | {digit: str(digit) for digit in range(10)}
         label = url.choice("Digit", "label", labels, width=100)
@@ -45,7 +48,7 @@ def show(collection: Collection) -> None:
         else:
             look.say("There are no such drawings.")
     with side:
-        editor.show(page)
+        editor.show(page, RESTORE_HINT if which == "removed" else EDIT_HINT)
 
 
 def _matching(collection: Collection, statuses: tuple[Status, ...], wanted: int) -> list[int]:
@@ -78,7 +81,7 @@ def _refresh() -> None:
 
 def _erase(drawings: list[int]) -> None:
     with st.popover("Erase them…"):
-        look.say(f"This erases the {len(drawings):,} listed here for good.")
+        look.say(f"This erases the {quantity(len(drawings), 'drawing')} listed here for good.")
         erase = collections.erase_removed, drawings
         st.button(
             "Erase them", f"erase-{hash(tuple(drawings))}", on_click=attempt, args=erase, type="primary"
