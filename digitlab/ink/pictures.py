@@ -28,7 +28,9 @@ def read_picture(source: bytes | Image.Image) -> Found:
     picture = Picture(source)
     first, *others = picture.pages()
     if others:
-        raise InputError(f"this TIFF has {len(others) + 1} pages; `digitlab predict` reads them all")
+        raise InputError(
+            f"this TIFF has {len(others) + 1} pages; the command digitlab predict reads them all"
+        )
     picture.turn_to(first)
     return find_writing(picture)
 

@@ -5,7 +5,7 @@ import re
 import httpx
 from playwright.sync_api import expect
 
-from benchmarks.harness import PAD_READY, PHONE, on_pad, settle, sign_in
+from benchmarks.harness import PAD_READY, PHONE, draw_with_mouse, on_pad, settle, sign_in
 from tests.browser.conftest import draw_with_finger, reading_after, touch, visit
 from tests.drawings import DIGITS
 
@@ -98,6 +98,20 @@ def test_the_finale_ranks_the_models_and_shows_the_hardest_drawing(page, room):
     )
     page.set_viewport_size(PHONE["viewport"])
     page.wait_for_function("document.querySelector('.dl-race').clientWidth > 300")
+
+
+def test_undo_brings_back_the_presenters_ink_after_the_pen_returns(new_page, server):
+    stage, phone = new_page(), new_page(PHONE)
+    sign_in(stage, server)
+    visit(stage, server.url)
+    draw_with_mouse(stage, DIGITS[2])
+    stage.keyboard.press("p")
+    phone.goto(stage.locator(".dl-pen-offer a[href]").get_attribute("href"))
+    expect(stage.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")
+    stage.keyboard.press("p")
+    expect(stage.get_by_role("button", name="Hand over the pen")).to_be_attached()
+    stage.keyboard.press("z")
+    expect(stage.get_by_test_id("answer")).to_have_text("2")
 
 
 def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_page, room):

@@ -53,7 +53,8 @@ export class HandOver {
   set(offer) {
     this.watching?.abort();
     if (this.isHeld && this.pad?.canvas.isPenDown) this.pad.canvas.mirror(this.pad.canvas.drawing, false);
-    Object.assign(this, { offer, seen: null, isHeld: false });
+    if (this.ownInk) this.pad.canvas.remember(this.ownInk); // so that Undo brings it back
+    Object.assign(this, { offer, seen: null, isHeld: false, ownInk: null });
     store(OFFER, offer);
     this.button.textContent = offer ? "Take the pen back (P)" : "Hand over the pen (P)";
     this.showOffer(false);
@@ -100,6 +101,7 @@ export class HandOver {
     // A take-back may be heard of here first. Showing it then would invite a P that `toggle` still ignores.
     if (error && this.isBusy) return;
     if (error) return this.set(null);
+    if (isHeld && this.isWaiting) this.ownInk = this.pad?.canvas.drawing;
     this.isHeld = isHeld;
     this.showOffer(!isHeld);
     if (isHeld && version !== this.seen) {

@@ -39,7 +39,8 @@ def _choose(known: list[Collection]) -> Collection:
         if is_unchanged and (shown.id not in by_id or shown.id == newest_then != newest.id):
             st.query_params.pop("collection", None)
     names = {each.id: each.name for each in known}
-    chosen = by_id[url.choice("Collection", "collection", names, width=200)]
+    existing = set(map(str, by_id)) if st.session_state.get("page_is_new") else None  # later, `tell` says it
+    chosen = by_id[url.choice("Collection", "collection", names, width=200, existing=existing)]
     st.session_state["wall-shown"] = chosen, newest.id
     return chosen
 
