@@ -241,6 +241,11 @@ def test_a_model_is_scored_on_the_drawings_that_it_did_not_learn_from(cli):
     app = visit("confusion", model=trained["id"], beside="cnn", data="collection-1")
     assert "on the 4 new to both" in text_of(app)
     assert rows_of(app.get("vega_lite_chart")[-1])["value"].sum() == 0
+    duel = {"view": "duel", "a": trained["id"], "data": "collection-1"}
+    app = visit("compare", b="cnn", **duel)
+    assert text_of(app).count("% on the 4 new to both") == 2
+    (other,) = cli("train", "tree", "--data", "collection:Year 9/B", "--seed", 1, "--json")
+    assert "cannot be compared" in text_of(open_link(app, duel | {"b": other["id"]}))
     (curve,) = visit("curves", models=trained["id"]).get("vega_lite_chart")
     assert json.loads(curve.proto.spec)["layer"][0]["encoding"]["x"]["axis"]["tickMinStep"] == 1
 

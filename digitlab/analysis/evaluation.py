@@ -42,7 +42,10 @@ class Evaluation:
     @property
     def accuracy(self) -> float:
         """This and the figures below leave out what the model learned from. On nothing, it is NaN."""
-        return float(self.correct[self.unseen].mean()) if self.unseen.any() else math.nan
+        return self.accuracy_on(self.unseen)
+
+    def accuracy_on(self, chosen: Array) -> float:
+        return float(self.correct[chosen].mean()) if chosen.any() else math.nan
 
     @property
     def interval(self) -> tuple[float, float]:

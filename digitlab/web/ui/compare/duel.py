@@ -23,6 +23,11 @@ def show() -> None:
         st.info("Choose two different models.")
         return
     a, b = evaluate(first, view), evaluate(second, view)
+    shared = a.unseen & b.unseen
+    if not shared.any():
+        look.say(f"No digit of {view.name} is new to both, so they cannot be compared on it.")
+        scoring.explain([a, b])
+        return
     only_a, only_b = a.only_correct(b), b.only_correct(a)
     p = mcnemar(len(only_a), len(only_b))
     verdict = "the difference is significant" if p < SIGNIFICANT else "the difference could be luck"
@@ -35,12 +40,13 @@ def show() -> None:
     else:
         look.say(f"On {view.name}, no digit tells them apart.")
     scoring.explain([a, b])
+    which = "" if shared.all() else f" on the {shared.sum():,} new to both"
     page = gallery.page_of(max(len(only_a), len(only_b)), PER_PAGE, within=("a", "b", "data"))
     sides = {"a": (a, b, only_a), "b": (b, a, only_b)}
     for column, (key, (winner, loser, rows)) in zip(st.columns(2, gap="medium"), sides.items(), strict=True):
         with column:
             these = {0: "none", 1: "this one"}.get(len(rows), f"these {len(rows):,}")
-            note = f"{score(winner.accuracy)}; gets {these} right that the other misses"
+            note = f"{score(winner.accuracy_on(shared))}{which}; gets {these} right that the other misses"
             st.html(look.subheading(winner.model, note))
             shown = gallery.page_or_last(rows, page)
             captions = {row: f"{view.labels[row]}, not {loser.predicted[row]}" for row in shown}
