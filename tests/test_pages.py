@@ -196,6 +196,12 @@ def test_a_model_of_two_digits_has_no_figures_for_the_others(cli, inside):
     assert "tree" in inside.run().warning[0].value
 
 
+def test_a_faint_pattern_is_not_credited_with_what_tracing_does(inside, monkeypatch):
+    monkeypatch.setattr("digitlab.web.ui.inside.subject.pad", lambda _: {"strokes": DIGITS[2]})
+    monkeypatch.setattr("digitlab.analysis.adversarial.with_noise", lambda images, *_: images)
+    assert "The noise sways 0 " in text_of(open_link(inside, {"step": "fool", "model": "mlp-8x8"}))
+
+
 def test_curves_say_which_models_have_none(home):
     digitlab.import_model(digitlab.load_model("softmax").folder / "weights.npz", "Theirs")
     text = text_of(visit("curves", models="theirs,knn,mlp"))

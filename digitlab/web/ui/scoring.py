@@ -8,6 +8,8 @@ from digitlab.web.markup.labels import quantity
 from digitlab.web.server.standings import may_have_learned
 from digitlab.web.ui import look
 
+TRACED = "A model of another input size gets each digit traced and redrawn, as a drawing would be."
+
 
 def title(view: DataView) -> str:
     return look.title(f"{view.name}: {quantity(len(view), 'digit')}")
@@ -17,9 +19,7 @@ def explain(evaluations: Sequence[Evaluation]) -> None:
     sentences = []
     # A collection holds strokes, which need no tracing.
     if any(each.model.side != each.view.side and not each.view.collection for each in evaluations):
-        sentences.append(
-            "A model of another input size gets each digit traced and redrawn, as a drawing would be."
-        )
+        sentences.append(TRACED)
     for each in evaluations:
         if may_have_learned(each.model, each.view.collection):
             sentences.append(f"“{each.model.name}” may have learned from any of these, so it has no score.")

@@ -15,7 +15,7 @@ from digitlab.web.markup.board import rows_html
 from digitlab.web.markup.browser import browser_text
 from digitlab.web.markup.fooling import PIXEL_EDITOR, Answer, answers_html, equation_html
 from digitlab.web.markup.labels import confidence
-from digitlab.web.ui import look, url
+from digitlab.web.ui import look, scoring, url
 from digitlab.web.ui.component import module_component
 from digitlab.web.ui.inside.subject import Subject
 
@@ -51,10 +51,8 @@ def _by_pattern(subject: Subject, models: list[Model], controls: Any) -> None:
 
     (with_pattern,) = adversarial.towards(model, picture[None], np.array([target]), epsilon)
     (with_noise,) = adversarial.with_noise(picture[None], epsilon, np.random.default_rng(0))
-    # A model of the other size gets each picture traced and redrawn, as on the board.
-    samples = [subject.sample, Sample(grid=with_pattern), Sample(grid=with_noise)]
-    if not epsilon:
-        samples = [subject.sample] * len(samples)
+    # Tracing alone can sway a model of the other size, so the plain picture goes through it too.
+    samples = [Sample(grid=grid) for grid in (picture, with_pattern, with_noise)]
     answers = {each: [_answer(each, sample) for sample in samples] for each in models}
 
     plain, fooled, noisy = answers[model]
@@ -73,6 +71,7 @@ def _by_pattern(subject: Subject, models: list[Model], controls: Any) -> None:
         )
     with right:
         st.html(answers_html(answers, model))
+        st.caption(scoring.TRACED)
 
 
 def _short_of(target: int, epsilon: float) -> str:
