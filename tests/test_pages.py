@@ -3,6 +3,7 @@
 import json
 from functools import cache
 
+import numpy as np
 import pytest
 from streamlit.dataframe_util import convert_arrow_bytes_to_pandas_df
 from streamlit.testing.v1 import AppTest
@@ -14,9 +15,11 @@ from digitlab.ink.strokes import check_strokes
 from digitlab.models import manage
 from digitlab.models.catalogue import catalogue
 from digitlab.models.forest import TREES
-from digitlab.models.network import NETWORKS
+from digitlab.models.network import NETWORKS, Network, dense
+from digitlab.models.scaling import Scaling
 from digitlab.places import ROOT
 from tests.drawings import DIGITS
+from tests.test_adversarial import variant
 from tests.test_models import own_copy
 
 
@@ -194,6 +197,35 @@ def test_a_model_of_two_digits_has_no_figures_for_the_others(cli, inside):
     open_link(inside, {"step": "why", "of": "two-tree"})
     manage.delete("two-tree")
     assert "tree" in inside.run().warning[0].value
+
+
+@pytest.mark.parametrize(
+    ("outputs", "activation", "output", "said", "unsaid"),
+    [
+        (1, "linear", "value", "<figcaption>value<", "<figcaption>0<"),
+        (11, "softmax", "probabilities", "<figcaption>no digit<", "<figcaption>10<"),
+        (10, "sigmoid", "scores", "After sigmoid", "stops there"),
+    ],
+)
+def test_by_hand_follows_any_single_layer(inside, monkeypatch, outputs, activation, output, said, unsaid):
+    layer = dense(np.ones((784, outputs), np.float32) / 784, np.full(outputs, -0.001, np.float32), activation)
+    model = variant(digitlab.load_model("softmax"), Network((layer,)), output=output)
+    monkeypatch.setattr("digitlab.web.ui.look.all_models", lambda: [model])
+    app = open_link(inside, {"step": "by-hand", "snippet": "on"})
+    assert said in text_of(app)
+    assert unsaid not in text_of(app)
+    assert "-0.00" not in text_of(app)
+    assert ("np.exp" in app.code[0].value) == (activation != "linear")
+
+
+def test_the_weights_of_an_inverted_model_are_said_to_be_for_paper(monkeypatch):
+    models = [
+        variant(digitlab.load_model(each), scaling=Scaling(-255, 255)) for each in ("softmax", "mlp-numpy")
+    ]
+    monkeypatch.setattr("digitlab.web.ui.look.all_models", lambda: models)
+    app = new_session("weights")
+    for view in ("linear", "networks"):
+        assert "paper counts against" in text_of(open_link(app, {"view": view}))
 
 
 def test_a_faint_pattern_is_not_credited_with_what_tracing_does(inside, monkeypatch):

@@ -25,6 +25,10 @@ class Scaling(msgspec.Struct, frozen=True, omit_defaults=True):
         if len(self.means) != len(self.deviations) or not all(self.deviations):
             raise ValueError("each pixel's mean needs a deviation that is not zero")
 
+    @property
+    def inverts(self) -> bool:
+        return self.divisor < 0
+
     def __call__(self, images: Array) -> Array:
         pixels = images.astype(np.float32)  # (n, side, side)
         if self.offset:
@@ -66,5 +70,5 @@ class Scaling(msgspec.Struct, frozen=True, omit_defaults=True):
         if self.unit_length is None:
             return f"{shifted} / {self.divisor:.7g}"
         axis = {"picture": None, "columns": 0, "rows": 1}[self.unit_length]
-        sign = "-" if self.divisor < 0 else ""
+        sign = "-" if self.inverts else ""
         return f"{sign}{shifted} / np.linalg.norm({shifted}, axis={axis}, keepdims=True).clip(1e-12)"

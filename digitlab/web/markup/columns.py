@@ -28,4 +28,5 @@ def working(tiles: Sequence[Tile], lines: Mapping[str, Sequence[str]]) -> str:
         ]
         return picture_table(tiles[part], rows)
 
-    return f'<div class="dl-working">{half(slice(HALF))}{half(slice(HALF, None))}</div>'
+    halves = "".join(half(part) for part in (slice(HALF), slice(HALF, None)) if tiles[part])
+    return f'<div class="dl-working">{halves}</div>'

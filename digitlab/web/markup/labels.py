@@ -5,7 +5,7 @@ import math
 from html import escape
 from typing import NamedTuple
 
-from digitlab.arrays import Array
+from digitlab.arrays import NOT_A_DIGIT, Array
 from digitlab.models.catalogue import is_shipped
 from digitlab.models.model import Model, Output, scores_from
 
@@ -62,6 +62,13 @@ def confidence(model: Model, outputs: Array) -> str:
     """The number behind a model's answer to one picture, shown as the kind of number it is."""
     numbers = scores_from(outputs[None]) if model.card.output == "probabilities" else outputs
     return NUMBER_FORMATS[model.card.output](float(numbers.max()), float(numbers.sum()))
+
+
+def output_names(count: int) -> list[str]:
+    """A model has one output for the digit's value, one for each digit, or those and one more to refuse."""
+    if count == 1:
+        return ["value"]
+    return ["no digit" if output == NOT_A_DIGIT else str(output) for output in range(count)]
 
 
 def quantity(count: int, noun: str) -> str:

@@ -4,11 +4,12 @@ from digitlab.analysis.weights import colour_limit, first_layer_pictures
 from digitlab.arrays import Array
 from digitlab.models.model import Model
 from digitlab.models.network import Network
+from digitlab.web.markup.labels import output_names
 from digitlab.web.markup.pictures import Tile, signed_legend, signed_url, tiles_html
 
 
-def legend() -> str:
-    return signed_legend("ink counts against", "for")
+def legend(inverted: bool = False) -> str:
+    return signed_legend(f"{'paper' if inverted else 'ink'} counts against", "for")
 
 
 def class_templates(model: Model, final: Model | None = None) -> str:
@@ -17,10 +18,11 @@ def class_templates(model: Model, final: Model | None = None) -> str:
     limit = colour_limit(first_layer_pictures(final or model))
     biases = model.as_kind(Network).layers[0].bias.tolist()
     tiles = [
-        Tile(signed_url(picture, limit), f"Weights for {digit}", f"{digit}\n{biases[digit]:+.2f}")
-        for digit, picture in enumerate(pictures)
+        Tile(signed_url(pictures[n], limit), f"Weights for {name}", f"{name}\n{biases[n]:+z.2f}")
+        for n, name in enumerate(output_names(len(pictures)))
     ]
-    return tiles_html(tiles, 104, columns=10)
+    own_legend = legend(inverted=True) if model.card.scaling.inverts else ""
+    return tiles_html(tiles, 104, columns=10) + own_legend
 
 
 def units(pictures: Array, size: int = 64, first: int = 0) -> str:

@@ -5,6 +5,7 @@ import streamlit as st
 from digitlab.analysis.weights import first_layer_pictures, histogram
 from digitlab.models.model import Model
 from digitlab.models.network import Network
+from digitlab.web.markup.labels import quantity
 from digitlab.web.markup.weight_tables import layer_name, layer_table
 from digitlab.web.ui import gallery, look, templates, url
 from digitlab.web.ui.weights import choose
@@ -20,8 +21,8 @@ def weights(models: list[Model]) -> None:
     left, middle, right = st.columns([4, 5, 4], gap="medium")
     with left:
         pictures = first_layer_pictures(stage)
-        kind = "filters" if network.is_convolutional else "units"
-        st.html(look.title(f"The first layer's {len(pictures)} {kind}") + templates.legend())
+        count = quantity(len(pictures), "filter" if network.is_convolutional else "unit")
+        st.html(look.title(f"The first layer's {count}") + templates.legend(model.card.scaling.inverts))
         page = gallery.page_of(len(pictures), UNITS_PER_PAGE, within=("model",))
         st.html(templates.units(pictures[page], 68, page.start))
     with middle:

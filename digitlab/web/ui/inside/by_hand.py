@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from digitlab.analysis.inside import by_hand
+from digitlab.analysis.inside import ByHand, by_hand
 from digitlab.analysis.weights import colour_limit
 from digitlab.models.model import Model
-from digitlab.models.network import LINEAR
+from digitlab.models.network import LINEAR, Network
 from digitlab.tutorial.forward_pass import snippet
 from digitlab.web.markup.columns import working
+from digitlab.web.markup.labels import output_names
 from digitlab.web.markup.pictures import Tile, signed_legend, signed_url
 from digitlab.web.ui import look, url
 from digitlab.web.ui.inside.subject import Subject
@@ -21,24 +22,21 @@ def show(subject: Subject, models: list[Model]) -> None:
     picture = subject.sample.input(model.side)
     work = by_hand(model, picture)
     limit, best = colour_limit(work.products), work.outputs.argmax()
-    look.say("Multiply each pixel by that digit's weight for it, add them all up, and add the bias.")
+    look.say("Multiply each pixel by its weight, add them all up, and add the bias.")
     tiles = [
-        Tile(signed_url(product, limit), f"Pixels times the weights for {n}", str(n), marked=n == best)
-        for n, product in enumerate(work.products)
+        Tile(
+            signed_url(work.products[n], limit),
+            f"Pixels times the weights for {name}",
+            name,
+            marked=n == best,
+        )
+        for n, name in enumerate(output_names(len(work.outputs)))
     ]
-    lines = {
-        "Sum of pixel × weight": (work.sums, ".2f"),
-        "Bias": (work.bias, "+.2f"),
-        "Sum plus bias": (work.logits, ".2f"),
-    }
-    texts = {name: [format(value, form) for value in values] for name, (values, form) in lines.items()}
-    if model.card.output == "probabilities":
-        texts["e to that power"] = [_power(value) for value in work.exponentials]
-        texts[f"Divided by their total, {_power(work.exponentials.sum())}"] = [
-            f"{p:.1%}" for p in work.outputs
-        ]
-    st.html(working(tiles, texts))
-    if model.card.output != "probabilities":
+    (layer,) = model.as_kind(Network).layers
+    st.html(working(tiles, _lines(work, layer.activation)))
+    if model.card.output == "value":
+        look.say("This model gives one number, and its answer is the nearest digit.")
+    elif layer.activation == "linear":
         look.say(
             "This model stops there. Its results are not probabilities: "
             "they need not add up to 1, and can be negative."
@@ -50,6 +48,21 @@ def show(subject: Subject, models: list[Model]) -> None:
             "Download the weights and your digit", lambda: weights_file(model, pixels=picture), file
         )
         st.code(snippet(model, file))
+
+
+def _lines(work: ByHand, activation: str) -> dict[str, list[str]]:
+    lines = {
+        "Sum of pixel × weight": [f"{value:z.2f}" for value in work.sums],
+        "Bias": [f"{value:+z.2f}" for value in work.bias],
+        "Sum plus bias": [f"{value:z.2f}" for value in work.logits],
+    }
+    if activation == "softmax":
+        total = _power(work.exponentials.sum())
+        lines["e to that power"] = [_power(value) for value in work.exponentials]
+        lines[f"Divided by their total, {total}"] = [f"{share:.1%}" for share in work.outputs]
+    elif activation != "linear":
+        lines[f"After {activation}"] = [f"{value:z.2f}" for value in work.outputs]
+    return lines
 
 
 def _power(value: float) -> str:
