@@ -1,6 +1,7 @@
 """Every view with every model, without a browser."""
 
 import json
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -220,12 +221,20 @@ def test_by_hand_follows_any_single_layer(inside, monkeypatch, outputs, activati
 
 def test_the_weights_of_an_inverted_model_are_said_to_be_for_paper(monkeypatch):
     models = [
-        variant(digitlab.load_model(each), scaling=Scaling(-255, 255)) for each in ("softmax", "mlp-numpy")
+        replace(model, card=variant(model, scaling=Scaling(-255, 255)).card)
+        for model in map(digitlab.load_model, ("softmax", "mlp-numpy"))
     ]
     monkeypatch.setattr("digitlab.web.ui.look.all_models", lambda: models)
     app = new_session("weights")
     for view in ("linear", "networks"):
         assert "paper counts against" in text_of(open_link(app, {"view": view}))
+
+
+def test_one_neighbour_has_one_whole_vote(inside):
+    app = open_link(inside, {"model": "knn", "k": "1"})
+    assert "the nearest one votes" in text_of(app)
+    (chart,) = app.get("vega_lite_chart")
+    assert json.loads(chart.proto.spec)["encoding"]["y"]["axis"]["tickMinStep"] == 1
 
 
 def test_a_faint_pattern_is_not_credited_with_what_tracing_does(inside, monkeypatch):
@@ -284,7 +293,9 @@ def test_a_model_is_scored_on_the_drawings_that_it_did_not_learn_from(cli):
     assert text_of(app).count("% on the 4 new to both") == 2
     (other,) = cli("train", "tree", "--data", "collection:Year 9/B", "--seed", 1, "--json")
     assert "cannot be compared" in text_of(open_link(app, duel | {"b": other["id"]}))
-    (curve,) = visit("curves", models=trained["id"]).get("vega_lite_chart")
+    app = visit("curves", models=trained["id"])
+    assert "On Year 9/B, at 28×28" in text_of(app)
+    (curve,) = app.get("vega_lite_chart")
     assert json.loads(curve.proto.spec)["layer"][0]["encoding"]["x"]["axis"]["tickMinStep"] == 1
 
 

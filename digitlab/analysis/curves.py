@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from digitlab.data.readers.files import COLLECTION
 from digitlab.models.history import History
 from digitlab.models.model import Model
 from digitlab.models.network import LINEAR
@@ -45,7 +46,9 @@ def other_axes(history: History) -> list[str]:
 def _scored_on(model: Model) -> str:
     """Models that learned from different pictures can still be compared on the same unseen ones."""
     own = model.card.recipe.get("data")
-    return f"{own}, at {model.side}×{model.side}" if own else SHIPPED_SETS[model.side]
+    return (
+        f"{own.removeprefix(COLLECTION)}, at {model.side}×{model.side}" if own else SHIPPED_SETS[model.side]
+    )
 
 
 def rows(history: History, name: str, along: str, measure: str) -> Rows:

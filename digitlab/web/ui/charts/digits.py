@@ -27,7 +27,8 @@ def class_counts(labels: Array) -> None:
 
 def bars(model: Model, values: Sequence[float], title: str, is_share: bool = False) -> None:
     rows = [{"digit": str(digit), "value": value} for digit, value in enumerate(values)]
-    show(_bars(title, ".2~f", colour(model), (0, 1) if is_share else None), rows, f"{title} for each digit")
+    form = WHOLE if model.card.output == "votes" else ".2~f"
+    show(_bars(title, form, colour(model), (0, 1) if is_share else None), rows, f"{title} for each digit")
 
 
 def pixel_values(picture: Grey) -> None:

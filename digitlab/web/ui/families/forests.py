@@ -10,7 +10,7 @@ from digitlab.arrays import FULL_INK, Grey
 from digitlab.data.shipped import shipped
 from digitlab.models.forest import Forest
 from digitlab.models.model import Model
-from digitlab.web.markup.labels import percent
+from digitlab.web.markup.labels import percent, quantity
 from digitlab.web.markup.pictures import (
     Tile,
     marked_ink_url,
@@ -70,7 +70,10 @@ def _votes(model: Model, picture: Grey, paths: list[list[int]]) -> int:
         if model.card.output == "value"
         else f"Averaging their leaves gives {percent(outputs.max())} for {outputs.argmax()}."
     )
-    look.say(f"Each of {len(paths)} trees asks about a few pixels, then votes: {tally}. {result}")
+    look.say(
+        f"Each of {len(paths)} trees asks about a few pixels, then votes: {tally}. {result} "
+        "Click a tree to follow it."
+    )
     chosen = url.position("tree", 1, len(paths), within=("model",)) - 1
     tiles = [
         Tile(
@@ -93,7 +96,7 @@ def _path(model: Model, picture: Grey, path: list[int], name: str) -> None:
     answer = f"{trees.leaf_answer(forest, leaf):.3g}"
     faces = dict.fromkeys(questions, '<i class="dl-stop"></i>') | {leaf: f'<b class="dl-leaf">{answer}</b>'}
     nodes = trees.layout(forest, path[0], DRAWN_LEVELS, path)
-    asked = f"{len(questions)} question{'s' * (len(questions) != 1)}"
+    asked = quantity(len(questions), "question")
     left, right = st.columns([3, 1], gap="medium")
     with left:
         st.html(

@@ -6,6 +6,7 @@ import streamlit as st
 
 from digitlab.models.knn import NearestNeighbours
 from digitlab.models.model import Model
+from digitlab.web.markup.labels import quantity
 from digitlab.web.markup.pictures import Tile, ink_url, signed_legend, signed_url, tiles_html
 from digitlab.web.ui import gallery, look, url
 from digitlab.web.ui.inside.subject import Subject, subject_on_pad
@@ -30,8 +31,9 @@ def inside(subject: Subject, model: Model) -> None:
     winner = counts.index(max(counts))
     tally = ", ".join(f"{count} for {digit}" for digit, count in votes.most_common())
     tie = " A tie goes to the lower digit." if counts.count(max(counts)) > 1 else ""
+    voters = "the nearest one votes" if k == 1 else f"the nearest {k} vote"
     look.say(
-        f"Of the {len(knn.labels):,} digits that it remembers, the nearest {k} vote: {tally}. "
+        f"Of the {len(knn.labels):,} digits that it remembers, {voters}: {tally}. "
         f"So it says {winner}.{tie} On the board, k is {knn.k}."
     )
     left, right = st.columns([3, 2], gap="medium")
@@ -39,7 +41,7 @@ def inside(subject: Subject, model: Model) -> None:
         tiles = []
         for row, distance in zip(rows.tolist(), distances.tolist(), strict=True):
             label = knn.labels[row]
-            tile = training_tile(model, knn.projection, row, knn.points[row], f"{label}\n{distance:.3g} away")
+            tile = training_tile(model, knn.projection, row, knn.points[row], f"{label}\n{distance:.2f} away")
             tiles.append(tile._replace(marked=label != winner))
         title = look.title("Nearest first, each with its label. Those that lose the vote are outlined.")
         gallery.clickable(title + tiles_html(tiles, 104 if k <= 10 else 68), "neighbours")
@@ -56,8 +58,8 @@ def weights(models: list[Model]) -> None:
         subject = subject_on_pad()
     with right:
         look.say(
-            f"It keeps each digit as {len(components)} numbers: how much of each principal component to add "
-            "to the mean digit. The first few carry the most."
+            f"It keeps each digit as {quantity(len(components), 'number')}: how much of each principal "
+            "component to add to the mean digit. The first few carry the most."
         )
         amounts = None
         if subject is not None:
@@ -82,7 +84,7 @@ def weights(models: list[Model]) -> None:
             Tile(
                 signed_url(components[n], abs(components[n]).max()),
                 f"Principal component {n + 1}",
-                f"{n + 1}" if amounts is None or n >= used else f"{n + 1}: {amounts[n]:+.1f}",
+                f"{n + 1}" if amounts is None or n >= used else f"{n + 1}: {amounts[n]:+z.1f}",
             )
             for n in page
         ]

@@ -32,7 +32,7 @@ def inside(subject: Subject, model: Model) -> None:
         for n, each in enumerate(found.log_odds)
     ]
 
-    def texts(values: Array, form: Callable[[float], str] = "{:+.1f}".format) -> list[str]:
+    def texts(values: Array, form: Callable[[float], str] = "{:+z.1f}".format) -> list[str]:
         return [form(value) if digit in seen else "–" for digit, value in enumerate(values)]
 
     lines = {

@@ -5,6 +5,7 @@ import streamlit as st
 from digitlab.analysis import support_vectors
 from digitlab.models.model import Model
 from digitlab.models.svm import SupportVectorMachine
+from digitlab.web.markup.labels import quantity
 from digitlab.web.markup.pictures import Tile, tiles_html
 from digitlab.web.ui import gallery, look, url
 from digitlab.web.ui.inside.subject import Subject
@@ -28,7 +29,7 @@ def inside(subject: Subject, model: Model) -> None:
     ours, theirs = (side.pulls.sum() for side in sides)
     look.say(
         "Each support vector pulls for its own digit: its weight × how like your digit it is. "
-        f"The {this}s pull {ours:.2f} and the {that}s {theirs:.2f}. With a bias of {bias:+.2f}, "
+        f"The {this}s pull {ours:.2f} and the {that}s {theirs:.2f}. With a bias of {bias:+z.2f}, "
         f"the margin is {margin:+.2f}, so {this if margin > 0 else that} wins. "
         "The board shows each digit's narrowest margin over its rivals."
     )
@@ -50,7 +51,7 @@ def weights(models: list[Model]) -> None:
     for digit in support_vectors.learned_digits(stage):
         vectors = support_vectors.by_weight(stage, digit)
         tiles = [_tile(stage, vector) for vector in vectors[:SHOWN_OF_EACH_DIGIT]]
-        title = look.title(f"{digit}: {len(vectors):,} support vectors")
+        title = look.title(f"{digit}: {quantity(len(vectors), 'support vector')}")
         groups.append(f"<div>{title}{tiles_html(tiles, 56, SHOWN_OF_EACH_DIGIT // 3)}</div>")
     gallery.clickable(f'<div class="dl-groups">{"".join(groups)}</div>', "support-vectors")
 

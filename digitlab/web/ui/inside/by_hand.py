@@ -22,7 +22,7 @@ def show(subject: Subject, models: list[Model]) -> None:
     picture = subject.sample.input(model.side)
     work = by_hand(model, picture)
     limit, best = colour_limit(work.products), work.outputs.argmax()
-    look.say("Multiply each pixel by its weight, add them all up, and add the bias.")
+    look.say("For each column, multiply every pixel by its weight, add them all up, and add the bias.")
     tiles = [
         Tile(
             signed_url(work.products[n], limit),
