@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from dataclasses import replace
 
 import httpx
 import numpy as np
@@ -18,7 +19,7 @@ from digitlab.data.grids import to_hex
 from digitlab.data.shipped import shipped
 from digitlab.models import store
 from digitlab.models.layers import Layer
-from digitlab.models.network import Network
+from digitlab.models.network import Network, dense
 from digitlab.web.markup.labels import percent
 from digitlab.web.markup.network_steps import steps
 from digitlab.web.markup.network_view import Choice, View, view_frame
@@ -146,6 +147,10 @@ def test_a_figure_that_differs_from_the_boards_is_explained():
     note = frame_of(model)["note"]
     assert "no digit" in note
     assert percent(model.scores(PICTURE).max()) in note
+
+    sure = np.array([30] + [0] * 10, np.float32)  # of a 0: 100% here, and ">99%" on the board
+    layer = dense(np.zeros((model.side**2, 11), np.float32), sure, "softmax")
+    assert not frame_of(replace(model, estimator=Network((layer,))))["note"]
 
 
 def test_a_phone_is_sent_a_few_kilobytes():

@@ -18,6 +18,7 @@ from digitlab.web.markup.labels import confidence, percent
 from digitlab.web.markup.network_steps import steps, up_to
 
 MOST_OFF = 1000
+LEAST_REFUSAL = 0.0005  # less would be written as 0.0%
 Index = Annotated[int, msgspec.Meta(ge=0)]
 
 
@@ -107,7 +108,7 @@ def _against_the_board(outputs: Array) -> str:
         return ""
     (scores,) = scores_from(outputs[None])
     here, there = percent(outputs[scores.argmax()]), percent(scores.max())
-    if here == there:
+    if here == there or outputs[NOT_A_DIGIT] < LEAST_REFUSAL:
         return ""
     refusal = f"{outputs[NOT_A_DIGIT]:.{0 if outputs[NOT_A_DIGIT] >= 0.01 else 1}%}"
     return f"The board leaves out the {refusal} for “no digit”, so its {scores.argmax()} gets {there}."

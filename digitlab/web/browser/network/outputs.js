@@ -54,7 +54,8 @@ export function paintOutputs({ context, em, font }, block, part) {
     const text = unit === NOT_A_DIGIT ? `no digit ${number}` : number;
     const size = unit === winner && unit !== NOT_A_DIGIT ? Math.max(em, WINNER_NUMBER_SIZE * pitch) : em;
     write(text, [left, y - 0.1 * size], size, colour, "left", room + em / 2);
+    // A score below zero gets no bar, or the least likely answer would have the longest.
     context.fillStyle = SIGNED.css[value & 255];
-    context.fillRect(left, y + BAR.top * pitch, (room * Math.abs(value)) / FULL, BAR.height * pitch);
+    context.fillRect(left, y + BAR.top * pitch, (room * Math.max(value, 0)) / FULL, BAR.height * pitch);
   }
 }
