@@ -191,6 +191,9 @@ def test_a_name_stays_text(page, own_server):
             .locator("visible=true")
             .filter(has_not=page.locator("span"))
         ).to_have_count(0)
+    for path in ("inside?step=input", "inside?step=fool"):  # a long name leaves the answers in sight
+        follow(page, f"{own_server.url}/{path}")
+        assert page.locator(".dl-table").evaluate("(e) => e.scrollWidth - e.clientWidth") == 0
 
 
 INSIDE = {

@@ -54,6 +54,7 @@ def by_model(models: Sequence[Model], legend: bool = True) -> alt.Color:
     longest = max((len(model.name) for model in models), default=0) * CHARACTER_WIDTH + SYMBOL_WIDTH
     names = legend_below(
         columns=alt.ExprRef(f"max(1, floor(width / {longest}))"),
+        symbolLimit=0,  # or it would name only 30 models
         labelLimit=0,
         labelExpr=f"truncate(datum.label, max(24, floor(width / {CHARACTER_WIDTH})), 'center')",
     )
