@@ -7,6 +7,7 @@ import numpy as np
 import onnx
 import pytest
 from skl2onnx import to_onnx
+from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 import digitlab
@@ -49,6 +50,11 @@ def test_a_file_from_skl2onnx_keeps_its_classes_and_its_choices():
     model = digitlab.import_model(to_onnx(svm, X[:1].astype(np.float32)))
     assert words[model.predict(TEST.images)].tolist() == svm.predict(TEST_X).tolist()
     assert np.allclose(model.outputs(TEST.images).sum(axis=1), 1, atol=1e-4)
+
+
+def test_probabilities_that_underflow_do_not_favour_too_large_a_scaling():
+    always_right = LogisticRegression(max_iter=1000).fit(16 * X, TRAIN.labels)
+    assert digitlab.import_model(to_onnx(always_right, X[:1].astype(np.float32))).card.scaling.divisor == 1
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,8 @@ SHARPENINGS = 2 ** np.arange(-1, 6, 1 / 3)  # inverse temperatures, for logits w
 PLAIN_LOSS_SHARE = 0.07  # enough to tell a factor of 16 from none
 LABEL_SMOOTHING = 0.002  # or a model that is always right would gain by being wildly sure
 TIE_SHARE, TIE_MARGIN = 0.02, 0.002  # a loss this near the least ties with it, and the commoner scaling wins
-SMALLEST_PROBABILITY = 1e-38
+SMALLEST_PROBABILITY, NEAR_UNDERFLOW = 1e-38, 1e-20
+UNDERFLOW_COST = 0.03  # makes up for the label smoothing that a probability of exactly 0 escapes
 WORKING = 0.4  # of the way from guessing to being always right
 SURE_SHARE, UNSURE_SHARE = 0.9, 0.75  # of one digit's pictures that get the same answer
 
@@ -64,6 +65,7 @@ class _Trial:
         self.loss = min((_cross_entropy(standard * each, columns) for each in SHARPENINGS), key=np.sum)
         if found.output == "probabilities":
             self.loss += PLAIN_LOSS_SHARE * (_cross_entropy(logits, columns) - self.loss)
+            self.loss += UNDERFLOW_COST * _underflowed(logits).mean(axis=1)
 
 
 def usual_choices(conversion: Conversion) -> list[Choice]:
@@ -125,6 +127,12 @@ def _logits(choice: Choice, data: DataSet) -> Array:
     ):
         return np.log(np.maximum(logits, SMALLEST_PROBABILITY))
     return logits
+
+
+def _underflowed(logits: Array) -> Array:
+    """Where a softmax was too sure for its number type. A forest has zeros too, but nothing close to them."""
+    is_zero = logits == np.log(SMALLEST_PROBABILITY)
+    return is_zero & (logits[~is_zero] < np.log(NEAR_UNDERFLOW)).any()
 
 
 def _cross_entropy(logits: Array, columns: Array) -> Array:
