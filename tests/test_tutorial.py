@@ -44,6 +44,20 @@ def test_every_kinds_script_scores_as_our_training_does_and_comes_back(kind, hom
     assert imported.card.test_accuracy == pytest.approx(accuracy, abs=0.002)
 
 
+def test_a_barely_trained_model_comes_back_as_it_scored(capsys):
+    code, names = script(Recipe("linear", side=8, examples=60)), {}
+    accuracy = printed_accuracy(code, capsys, names)
+    imported = eval(code.splitlines()[-1].removeprefix("# "), names)
+    assert imported.card.test_accuracy == pytest.approx(accuracy, abs=0.002)
+
+
+def test_a_script_with_principal_components_gives_the_same_model_each_time(capsys):
+    first, second = {}, {}
+    for names in (first, second):
+        printed_accuracy(script(Recipe("knn", examples=600, components=28)), capsys, names)
+    assert np.array_equal(first["model"][0].components_, second["model"][0].components_)
+
+
 def test_every_recipe_has_a_script_and_a_notebook_of_the_same_code(cli):
     for name in RECIPES:
         code = cli("code", name)

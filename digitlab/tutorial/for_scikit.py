@@ -55,7 +55,8 @@ def body(recipe: Recipe, full_ink: float) -> Body:
     call = call.format(**recipe.values() | words)
     if recipe.uses("components"):
         imports += ["from sklearn.decomposition import PCA", "from sklearn.pipeline import make_pipeline"]
-        call = f"make_pipeline(PCA({recipe.components}), {call})"
+        # The default solver is a random one for a small data set.
+        call = f'make_pipeline(PCA({recipe.components}, svd_solver="covariance_eigh"), {call})'
         comment = f"Keep {recipe.components} principal components of each picture. {comment}"
     output = recipe.algorithm.output
     needs_one_hot = output == "scores"

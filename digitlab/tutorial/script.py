@@ -39,13 +39,15 @@ def notebook(recipe: Recipe) -> str:
 def cells(recipe: Recipe) -> list[str]:
     if recipe.base:
         raise InputError(
-            f"fine-tuning starts from a model in DigitLab, so it has no script: run {command_for(recipe)}"
+            f"a fine-tuned model starts from another, so it has no script. Run:\n{command_for(recipe)}"
         )
     full_ink = 1 if recipe.scale_pixels else FULL_INK[recipe.side]
     body = BODIES[recipe.algorithm.framework](recipe, full_ink)
+    scaling = "0-to-1" if recipe.scale_pixels else "raw"  # a search can mistake a weak model's
     score = (
         f'accuracy = {body.accuracy}\nprint(f"{{accuracy:.4f}}")\n\n'
-        f'# To put it on the board beside the others:\n# digitlab.import_model({body.model}, "My model")'
+        "# To put it on the board beside the others:\n"
+        f'# digitlab.import_model({body.model}, "My model", scaling="{scaling}")'
     )
     imports = "\n".join([*body.imports, "", "import digitlab"])
     return [f"{_heading(recipe)}\n\n{imports}", _load(recipe), _scale(recipe), *body.cells, score]
