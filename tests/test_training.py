@@ -157,6 +157,22 @@ def test_fine_tuning_reports_before_and_after_on_held_out_digits(cli, tmp_path):
     assert result["parameters"] == digitlab.load_model("cnn").estimator.parameters
 
 
+def test_fine_tuning_lowers_an_adaptive_rate_unless_it_is_set():
+    quick, descent = RECIPES["cnn-quick"].recipe, RECIPES["deep-relu"].recipe
+    gentle, stated = quick.changed({"base": "cnn"}), quick.changed({"base": "cnn", "learning_rate": 0.02})
+    assert (gentle.learning_rate, descent.changed({"base": "mlp"}).learning_rate) == (0.001, 0.1)
+    assert gentle.command("cnn-quick", quick, None) == "digitlab train cnn-quick --base cnn"
+    assert "--learning-rate 0.02" in stated.command("cnn-quick", quick, None)
+
+
+def test_digits_that_the_data_lacks_are_named(cli, tmp_path):
+    own = shipped(8, "test")
+    own = own[np.flatnonzero(own.labels < 8)]
+    np.savez(tmp_path / "own.npz", x=own.images, y=own.labels)
+    (result,) = cli("train", "naive-bayes", "--side", 8, "--data", tmp_path / "own.npz", "--json")
+    assert "The data has no pictures of 8, 9." in result["data"]["notes"]
+
+
 def test_a_second_fine_tuning_holds_out_nothing_that_the_first_learned(cli, tmp_path):
     own = shipped(8, "test")[:100]
     np.savez(tmp_path / "own.npz", x=own.images, y=own.labels)

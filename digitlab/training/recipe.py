@@ -14,6 +14,8 @@ from digitlab.training.algorithms import ALGORITHMS, LIBRARY_NAMES, Algorithm
 KINDS = {key: f"{each.label} ({LIBRARY_NAMES[each.framework]})" for key, each in ALGORITHMS.items()}
 MOST_LAYERS = 12
 FIXED_BY_BASE = ("side", "filters", "layers", "activation", "dropout", "batch_norm", "scale_pixels")
+ADAPTIVE_OPTIMISERS = ("adam", "rmsprop")  # their steps are as large as the rate, however small the gradient
+FINE_TUNING_RATE = 0.001
 CONVOLUTION = re.compile(r"([1-9]\d{0,2})(?:x([1-7]))?(?:/([12]))?")
 
 
@@ -185,8 +187,10 @@ class Recipe:
             for name in {*old, *new}:
                 if old.get(name) != new.get(name):
                     kept[name] = new.get(name, getattr(Recipe, name))
-        if "epochs" in changes or changes.get("base"):  # many steps would make a trained model forget
+        if "epochs" in changes:
             kept["min_steps"] = 0
+        if changes.get("base"):
+            kept |= _gentler(kept)
         recipe = Recipe(**kept | changes)
         for name in changes:
             if not recipe.uses(name):
@@ -200,14 +204,23 @@ class Recipe:
         words = ["digitlab", "train", start]
         implied = original.changed({"kind": self.kind})
         before = asdict(implied) | {"kind": original.kind}
-        if self.epochs != implied.epochs or self.base:
+        if self.epochs != implied.epochs:
             before["min_steps"] = 0
+        if self.base:
+            before |= _gentler(before)
         for key, value in self.values().items():
             if value != before[key]:
                 flag = key.replace("_", "-")
                 switch = [f"--{flag}" if value else f"--no-{flag}"]
                 words += switch if isinstance(value, bool) else [f"--{flag}", str(value)]
         return shlex.join(words + (["--name", name] if name else []))
+
+
+def _gentler(settings: dict[str, Any]) -> dict[str, Any]:
+    """What fine-tuning changes, since many steps or large ones would make a trained model forget."""
+    if settings.get("optimiser") in ADAPTIVE_OPTIMISERS:
+        return {"min_steps": 0, "learning_rate": min(settings["learning_rate"], FINE_TUNING_RATE)}
+    return {"min_steps": 0}
 
 
 def _kinds_using(setting: str) -> tuple[str, ...]:

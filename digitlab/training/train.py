@@ -49,6 +49,8 @@ def fit(
     own = load_dataset(recipe.data, recipe.side, note=notes.append) if recipe.data else None
     if own is not None:
         check_feasible(recipe, len(own))
+        if missing := sorted(set(range(10)) - set(own.labels.tolist())):
+            notes.append(f"The data has no pictures of {', '.join(map(str, missing))}.")
     learned = store.results(base).learned if base else np.empty(0, np.uint64)
     training_data = prepare(recipe, own, base.card.scaling if base else None, learned)
     framework, output = recipe.algorithm.framework, recipe.algorithm.output

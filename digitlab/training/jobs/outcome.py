@@ -32,7 +32,10 @@ def outcome(card: Card, was_trained: bool, base_accuracy: float | None = None) -
     fall = 0 if base_accuracy is None else base_accuracy - card.test_accuracy
     warnings = []
     if gain < 0 or (not gain and fall > SLIGHT_FALL):
-        warnings.append("Fine-tuning made it worse; try a smaller learning rate or more pictures.")
+        where = "your digits" if gain else "the test set"
+        warnings.append(
+            f"Fine-tuning made it worse on {where}; try a smaller learning rate or more pictures."
+        )
     elif fall > FAIR_PRICE:
         warnings.append("Fine-tuning made it worse on the test set: it forgot some of what it knew.")
     elif min(card.test_accuracy, data.get("after", 1)) < POOR:
