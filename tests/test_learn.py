@@ -173,10 +173,10 @@ def test_a_guest_downloads_a_model_that_imports_and_leaves_nothing_behind(server
     for _ in range(5):
         ask("play")
     frame = ask("step")
-    file = ask("download", name="Zoë's <b>")["file"]
+    file = ask("download", name="李雷 Zoë")["file"]
     (tmp_path / file["name"]).write_bytes(base64.b64decode(file["base64"]))
     model = digitlab.import_model(tmp_path / file["name"])
-    assert file["name"] == "zoe-s-b.digitlab"
+    assert file["name"] == "李雷 Zoë.digitlab"
     assert model.card.test_accuracy == pytest.approx(frame["charts"]["accuracy"]["test"][-1], abs=1e-3)
     assert list(store.checkpoints(model)) == [0, frame["step"]]
     assert not (server.home / "models").exists()

@@ -96,6 +96,12 @@ def test_play_change_reload_explain_and_download(page, server, tmp_path):
     expect(page.get_by_label("Learning rate")).to_have_value("0.05")
     expect(learn).to_have_attribute("data-layers", "2")
 
+    follow(page, f"{server.url}/train?batch=7")
+    expect(page.get_by_text("The link asks for batch=7")).to_be_visible()
+    page.get_by_text("Change the network", exact=True).click()
+    page.get_by_label("Hidden layers").select_option("0")
+    expect(page.get_by_text("The link asks for batch=7")).to_have_count(0)
+
 
 def test_the_presenter_saves_a_network_that_every_page_can_show(page, own_server):
     sign_in(page, own_server)

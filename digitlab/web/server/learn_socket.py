@@ -12,7 +12,7 @@ from starlette.websockets import WebSocket
 from digitlab.arrays import Grey
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
-from digitlab.models.names import checked_name, claim, slug
+from digitlab.models.names import checked_name, claim
 from digitlab.places import user_models
 from digitlab.training.interactive.run import Design, Run, Settings, Update
 from digitlab.training.interactive.saving import snapshot
@@ -133,7 +133,8 @@ class Visit:
             with tempfile.TemporaryDirectory() as scratch:
                 model = store(Path(scratch, "model"), checked_name(name or DEFAULT_NAME, ()))
                 content = base64.b64encode(export_model(model)).decode()
-            return {"file": {"name": f"{slug(model.name) or 'network'}.digitlab", "base64": content}}
+            # Homework is marked under its file's name. The browser drops what a file's name cannot hold.
+            return {"file": {"name": f"{model.name}.digitlab", "base64": content}}
 
         return await self._learning.write(save if request.do == "save" else download)
 

@@ -3,7 +3,7 @@
 import { FULL, fill } from "../network/colours.js";
 
 const FEWEST_STEPS = 10; // on the curves' axis
-const MARK_ROWS = 3; // neighbouring marks put their text at different heights
+const MARK_ROWS = 3; // only so many of the latest marks have their text, each at a height of its own
 
 export const asPercent = (share) => `${(100 * share).toFixed(1)}%`;
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -50,7 +50,7 @@ export class Charts {
     figure.querySelector(".dl-end").textContent = end.toLocaleString("en");
     const lines = marks.map(({ step, text }, n) => {
       const line = element("i", { className: step > end / 2 ? "dl-late" : "" });
-      line.append(element("small", { textContent: text }));
+      if (n >= marks.length - MARK_ROWS) line.append(element("small", { textContent: text }));
       line.style.cssText = `--at: ${(100 * step) / end}%; --row: ${n % MARK_ROWS}`;
       return line;
     });

@@ -23,7 +23,7 @@ export class Keeping {
     if (file) download(file);
     if (file) this.report(`Any DigitLab can import ${file.name}.`);
     else if (saved) this.report(`“${saved}” is on the board now.`);
-    else this.report(wait ?? `That did not work: ${error}.`);
+    else this.report(`That did not work: ${wait ? "there was no place for you yet" : error}.`);
     this.status.scrollIntoView({ block: "nearest" });
   }
 

@@ -30,7 +30,7 @@ class Learn {
     );
     const isLinked = isSetByLink(root);
     this.settings = new Choices(part('[name="settings"]'), isLinked, () => this.connection.refresh());
-    this.design = new Choices(part('[name="design"]'), isLinked, () => this.play(false));
+    this.design = new Choices(part('[name="design"]'), isLinked, () => this.changeNetwork());
     this.connection = new Connection(this, signal);
     this.keeping = new Keeping(part(".dl-keep"), this.connection);
 
@@ -87,6 +87,12 @@ class Learn {
     this.connection.play(isPlaying);
   }
 
+  // What was said of the last network is not true of this one.
+  changeNetwork() {
+    this.keeping.report("");
+    this.pad.attempt(() => this.play(false));
+  }
+
   reset() {
     this.play(false);
     this.connection.command("reset");
@@ -100,6 +106,7 @@ class Learn {
   }
 
   onReply(reply, request) {
+    const beginsToWait = reply.wait && !this.wait;
     if (this.wait && !reply.wait) this.pad.withdraw(this.wait);
     this.wait = reply.wait;
     this.root.classList.toggle("dl-offline", Boolean(reply.wait));
@@ -107,6 +114,7 @@ class Learn {
     else if (reply.wait) this.pad.report(reply.wait);
     else if (reply.error) this.fail(reply.error);
     else if (reply.scenes) this.show(reply, request);
+    if (beginsToWait) this.pad.status.scrollIntoView({ block: "nearest" });
     if (reply.arithmetic) this.arithmetic.show(reply.arithmetic);
     if (reply.scenes && request.do === "step") this.arithmetic.follow();
   }

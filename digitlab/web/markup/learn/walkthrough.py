@@ -55,7 +55,8 @@ def scenes(update: Update, columns: list[Column]) -> list[Scene]:
 
     subject = "The digit" if batch == 1 else f"One of a batch of {batch} digits"
     forward_text = f"{subject} goes in. Each neuron weighs the layer before it, and adds up."
-    loss_text = f"It gives the {label} a probability of {number(outputs[label], 2)}. The loss is −ln of that:"
+    probability = number(outputs[label], 2) if outputs[label] else "almost 0"  # too small for float32
+    loss_text = f"It gives the {label} a probability of {probability}. The loss is −ln of that:"
     update_text = (
         f"Each weight moves against its gradient{'' if batch == 1 else ', averaged over the batch'}. "
         "The lines are the largest changes: orange rose and blue fell. Tap a neuron for the arithmetic."
