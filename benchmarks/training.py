@@ -20,6 +20,8 @@ from benchmarks.harness import (
     settle,
     sign_in,
 )
+from digitlab.models.names import slug
+from digitlab.training.presets import RECIPES
 
 SEEDS = (0, 1, 2)
 
@@ -57,11 +59,12 @@ def waits_on_the_page() -> None:
             time.sleep(8)  # about what it takes to read the form
             page.get_by_role("button", name="Train", exact=True).click()
             clicked = time.perf_counter()
+            name = RECIPES[recipe].name
             page.wait_for_function(
-                f"document.querySelector('[aria-label*=\"for {recipe}\"] .mark-line.role-mark path')"
+                f"document.querySelector('[aria-label*=\"for {name}\"] .mark-line.role-mark path')"
             )
             first_point = time.perf_counter() - clicked
-            card = folder / "models" / recipe / "model.json"
+            card = folder / "models" / slug(name) / "model.json"
             while not card.exists():
                 time.sleep(0.01)
             overhead = time.perf_counter() - clicked - json.loads(card.read_bytes())["card"]["train_seconds"]
@@ -78,7 +81,7 @@ def drawing_meanwhile() -> None:
         page.keyboard.press("Tab")
         page.get_by_text("--epochs 100").wait_for(state="attached")
         page.get_by_role("button", name="Train", exact=True).click()
-        page.get_by_text("s left").wait_for()
+        page.get_by_text(" left").wait_for()
         page.get_by_role("link", name="Draw").click()
         page.wait_for_selector(PAD_READY)
         lifts, _ = pen_up_latencies(page, OURS_ANSWERED, seed=0)

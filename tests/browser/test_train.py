@@ -95,10 +95,10 @@ def test_fine_tune_and_learn_from_keep_their_choice_as_their_lists_change(open_t
     choose(page, "Fine-tune", "Base")
     type_into(page, "Seeds to try", "1")
     expect(page.locator("code").first).to_contain_text("--tries 1 --data ours.jsonl --base base")
-    for name in ("First", "Second"):  # each adds to the list of models to fine-tune
+    for typed, name in (("First", "First"), ("", "Base, fine-tuned")):  # each adds to the list to fine-tune
         collections.add(check_strokes(DIGITS[1]), 1, held=False)
-        type_into(page, "Name", name)
-        expect(page.locator("code").first).to_contain_text(f"--name {name}")
+        type_into(page, "Name", typed)
+        expect(page.locator("code").first).to_have_text(re.compile(f"{typed or '--base base'}$"))
         button(page, "Train").click()
         expect(alert(page, f"{name}: ")).to_contain_text("On 4 of your digits", timeout=A_JOB)
         settle(page)
@@ -106,6 +106,10 @@ def test_fine_tune_and_learn_from_keep_their_choice_as_their_lists_change(open_t
     assert [(each.card.recipe["base"], each.card.recipe["data"]) for each in own_models()[1:]] == [
         ("base", "ours.jsonl")
     ] * 2
+
+    page.get_by_role("button", name="Show the code").click()
+    expect(page.get_by_role("dialog").locator("code")).to_contain_text("--data ours.jsonl --base base")
+    button(page, "Close").click()
 
     page.set_input_files("input[type=file]", upload | {"name": "more.jsonl"})
     expect(page.locator("code").first).to_contain_text("--data your-files")
@@ -149,12 +153,20 @@ def test_homework_is_imported_hidden_and_deleted_together(open_train):
     expect(page.locator("code").filter(has_text="torch.onnx.export")).to_be_visible()
     assert [model.name for model in own_models()] == ["Ada", "Bo"]
 
+    button(page, "Remove Week 3.zip").click()
+    page.set_input_files("input[type=file]", {"name": "Cy.npz", "mimeType": "", "buffer": WEIGHTS})
+    choose(page, "Add to a group", "Week 3")
+    page.get_by_test_id("stBaseButton-primary").click()
+    expect(alert(page, "Cy: ")).to_contain_text("joined the group “Week 3”", timeout=A_JOB)
+    page.get_by_text("What was refused").first.click()
+    expect(page.locator("code").filter(has_text="torch.onnx.export")).to_be_visible()
+
     page.get_by_text("Manage models", exact=True).click()
     choose(page, "Which models", "Group: Week 3")
     button(page, "Hide them").click()
-    expect(page.get_by_role("cell", name="no", exact=True)).to_have_count(2)
+    expect(page.get_by_role("cell", name="no", exact=True)).to_have_count(3)
     button(page, "Delete them…").click()
-    button(page, "Delete these 2").click()
+    button(page, "Delete these 3").click()
     expect(page.get_by_role("cell", name="Week 3")).to_have_count(0)
     assert not own_models()
 

@@ -25,6 +25,8 @@ def test_the_kind_comes_first_and_an_experiment_fills_the_form(page, own_server)
     choose(page, "Library", "plain NumPy")
     expect(command).to_have_text("digitlab train mlp-quick --kind mlp-numpy")
     settle(page)
+    choose(page, "Kind of model", "Cross-validated logistic regression")
+    expect(page.get_by_text(re.compile(r"the shipped model took \d+ min"))).to_be_visible()
     choose(page, "Kind of model", "Decision tree")
     expect(command).to_have_text("digitlab train tree")
 

@@ -139,12 +139,14 @@ class TrainingJob(Job):
 
 
 class ImportJob(Job):
-    def __init__(self, uploads: Uploads, name: str | None, options: Options) -> None:
-        """The name is the model's, or the group's if there turn out to be several."""
+    def __init__(
+        self, uploads: Uploads, name: str | None, options: Options, group: str | None = None
+    ) -> None:
+        """With no group to join, the name is a new group's if there turn out to be several models."""
         self._paths = sorted(Path(uploads.name).iterdir())
         only = self._paths[0].name if len(self._paths) == 1 else f"{len(self._paths)} files"
         super().__init__(name or only, uploads)
-        self._given_name, self._options = name, options
+        self._given_name, self._options, self._group = name, options, group
 
     def run(self, worker: ChildProcess) -> None:
         self.working_since = time.monotonic()
@@ -153,7 +155,9 @@ class ImportJob(Job):
                 self.name = (
                     f"{len(batch.entries)} files" if batch.has_several else batch.entries[0].source.name
                 )
-            name, group = (None, self._given_name) if batch.has_several else (self._given_name, None)
+            name, group = self._given_name, self._group
+            if batch.has_several and not group:
+                name, group = None, name
             for n, result in enumerate(
                 batch.run(name, group, self._options, self.claim, self._check_stop), 1
             ):

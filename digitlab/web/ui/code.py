@@ -1,5 +1,7 @@
 """Show the code: the script behind a recipe or a model."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from digitlab.errors import InputError
@@ -31,15 +33,26 @@ def model_code_button(model: Model) -> None:
         code_button(recipe, model.id)
 
 
+def with_code(show: Callable[[str], object], message: str) -> None:
+    """The lines after a message's first are for the user to run, so they must copy exactly."""
+    sentence, _, code = message.partition("\n")
+    show(look.plain(sentence))
+    if code:
+        st.code(code, wrap_lines=True)
+
+
 @st.dialog("The code behind this model", width="large", on_dismiss="rerun")
 def _show(recipe: Recipe, file_stem: str) -> None:
     from digitlab.tutorial.script import notebook, script
 
-    with look.errors_shown():
+    try:
         code = script(recipe)
-        # A script called "knn.py" is harmless, but "tree.py" or "keras.py" could hide a library.
-        name = f"train_{file_stem.replace('-', '_')}"
-        with st.container(horizontal=True):
-            look.download_button("Python script", lambda: code, f"{name}.py")
-            look.download_button("Notebook", lambda: notebook(recipe), f"{name}.ipynb")
-        st.code(code, "python")
+    except InputError as error:
+        with_code(st.info, look.sentence(str(error)))
+        return
+    # A script called "knn.py" is harmless, but "tree.py" or "keras.py" could hide a library.
+    name = f"train_{file_stem.replace('-', '_')}"
+    with st.container(horizontal=True):
+        look.download_button("Python script", lambda: code, f"{name}.py")
+        look.download_button("Notebook", lambda: notebook(recipe), f"{name}.ipynb")
+    st.code(code, "python")

@@ -27,8 +27,9 @@ def class_templates(model: Model, final: Model | None = None) -> str:
 
 def units(pictures: Array, size: int = 64, first: int = 0) -> str:
     """Each on its own colour scale: the pattern matters here, not the size."""
+    is_alone = len(pictures) == 1 and not first  # as a tree's is, where a 0 would be taken for the digit
     tiles = (
-        Tile(signed_url(picture, colour_limit(picture)), f"Weights of unit {n}", str(n))
+        Tile(signed_url(picture, colour_limit(picture)), f"Weights of unit {n}", "" if is_alone else str(n))
         for n, picture in enumerate(pictures, first)
     )
     return tiles_html(tiles, size)

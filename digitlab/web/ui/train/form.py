@@ -10,7 +10,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from digitlab.data.readers.files import COLLECTION
 from digitlab.data.views import collection_names, collections_problem
 from digitlab.errors import InputError
-from digitlab.models.catalogue import catalogue
+from digitlab.models.catalogue import catalogue, is_shipped, load_model
 from digitlab.training.feasible import can_fine_tune
 from digitlab.training.jobs.job import SEVERAL_FILES, ModelKey, TrainingJob
 from digitlab.training.presets import EXPERIMENTS, RECIPES
@@ -18,6 +18,7 @@ from digitlab.training.recipe import FIXED_BY_BASE, SETTINGS, Recipe
 from digitlab.web.ui import look
 from digitlab.web.ui.code import code_button
 from digitlab.web.ui.train import controls, form_link, starting_point
+from digitlab.web.ui.train.progress import MINUTES_FROM, duration
 
 SHIPPED, UPLOAD, NO_FILE_YET = "shipped", "upload", "YOUR-FILE"
 AFRESH = ModelKey("", "")
@@ -48,6 +49,7 @@ def recipe_form() -> None:
     top, messages = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     with messages:
         linked = form_link.read(original)
+        _warn_if_long(start)
     with top:
         name = controls.name_input("recipe-name", text=linked.get("name", ""))
         clicked = st.button("Train", type="primary", width=110)
@@ -79,9 +81,16 @@ def recipe_form() -> None:
         with beside_train:
             code_button(recipe, start)
         if clicked:
-            _train(recipe, name, EXPERIMENTS[start].name if start in EXPERIMENTS else start, data.files)
+            stem = f"{load_model(recipe.base).name}, fine-tuned" if recipe.base else RECIPES[start].name
+            _train(recipe, name, stem, data.files)
     except InputError as error:
         messages.error(look.plain(_in_the_forms_words(str(error))))
+
+
+def _warn_if_long(start: str) -> None:
+    stored = catalogue().models.get(start)
+    if stored and is_shipped(stored) and (seconds := stored.card.train_seconds or 0) >= MINUTES_FROM:
+        st.caption(f"This is a long recipe: the shipped model took {duration(seconds)} to train.")
 
 
 def _in_the_forms_words(message: str) -> str:

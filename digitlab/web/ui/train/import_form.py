@@ -6,6 +6,7 @@ import streamlit as st
 
 from digitlab.importing import remedies
 from digitlab.importing.options import HIDDEN_ACTIVATIONS, SCALINGS, Options
+from digitlab.models.catalogue import catalogue
 from digitlab.training.jobs.job import ImportJob
 from digitlab.web.ui import look
 from digitlab.web.ui.train import controls
@@ -24,6 +25,7 @@ def import_form() -> None:
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = controls.name_input("import-name", "Of the model, or of the group if there are several")
+        group = _group_to_join()
         clicked = st.button("Import", type="primary", disabled=not files, width=110)
     messages = st.container()
     with st.expander("Set the scaling of its pixels, or an .npz's activation"):
@@ -31,9 +33,18 @@ def import_form() -> None:
     if clicked and files:
         with messages, look.errors_shown():
             options = Options(**settings)
-            controls.submit(ImportJob(controls.store_uploads(files), name, options), (name, options), files)
+            job = ImportJob(controls.store_uploads(files), name, options, group)
+            controls.submit(job, (name, options, group), files)
     look.say("A PyTorch or scikit-learn model comes in from its notebook, since DigitLab opens no pickle:")
     st.code(remedies.IN_PYTHON, wrap_lines=True)
+
+
+def _group_to_join() -> str | None:
+    """For homework that comes in late."""
+    groups = sorted({model.card.group for model in catalogue().models.values() if model.card.group})
+    if not groups:
+        return None
+    return st.selectbox("Add to a group", groups, None, key="import-group", placeholder="optional", width=200)
 
 
 def _settings() -> dict[str, Any]:

@@ -1,7 +1,5 @@
 """The queue: how each job is going, or how it ended."""
 
-from collections.abc import Callable
-
 import numpy as np
 import streamlit as st
 
@@ -18,9 +16,10 @@ from digitlab.training.jobs.outcome import Outcome, outcome
 from digitlab.web.server.services import services
 from digitlab.web.ui import look, templates, url
 from digitlab.web.ui.charts.curves import curves
-from digitlab.web.ui.code import is_code_open
+from digitlab.web.ui.code import is_code_open, with_code
 
 BUSY_REFRESH, IDLE_REFRESH = 0.4, 3
+MINUTES_FROM = 120  # seconds
 
 
 def jobs(may_stop: bool) -> None:
@@ -57,6 +56,9 @@ def _jobs(may_stop: bool, was_busy: bool, has_dialog: bool) -> None:
         st.caption(
             look.plain(f"Earlier, {_title(job)}: {' '.join(_outcome(job).sentences[:2]).splitlines()[0]}")
         )
+        if job.refused:
+            with st.expander("What was refused"):
+                _refusals(job)
 
 
 def _an_earlier_run() -> None:
@@ -76,9 +78,13 @@ def _learning(name: str, history: History, pictures: Array) -> None:
         st.html(look.title("What it has learned about the pixels") + templates.units(pictures, 54))
 
 
+def duration(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < MINUTES_FROM else f"{seconds / 60:,.0f} min"
+
+
 def _progress(job: Job, may_stop: bool) -> None:
     left = job.seconds_left
-    doing = "getting ready" if left is None else f"about {left:,.0f} s left"
+    doing = "getting ready" if left is None else f"about {duration(left)} left"
     if job.state == "waiting":
         doing = "waiting its turn"
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
@@ -91,10 +97,9 @@ def _result(job: Job) -> None:
     sentences, is_good = _outcome(job)
     finished = st.success if is_good else st.warning
     show = {"finished": finished, "failed": st.error}.get(job.state, st.info)
-    _with_code(show, f"{_title(job)}: {' '.join(sentences)}")
+    with_code(show, f"{_title(job)}: {' '.join(sentences)}")
     if len(job.saved) + len(job.refused) > 1 or job.refused:
-        for refused in job.refused:
-            _with_code(st.caption, f"{refused.source}: {refused.problem}")
+        _refusals(job)
         models = filter(None, (key.find() for key in job.saved))
         scores = [
             {
@@ -107,12 +112,9 @@ def _result(job: Job) -> None:
         look.table(scores, {"Test accuracy": ".2%"})
 
 
-def _with_code(show: Callable[[str], object], message: str) -> None:
-    """The lines after a message's first are for the user to run."""
-    sentence, _, code = message.partition("\n")
-    show(look.plain(sentence))
-    if code:
-        st.code(code, wrap_lines=True)
+def _refusals(job: Job) -> None:
+    for refused in job.refused:
+        with_code(st.caption, f"{refused.source}: {refused.problem}")
 
 
 def _title(job: Job) -> str:
@@ -136,9 +138,7 @@ def _outcome(job: Job) -> Outcome:
         kept = [model for model in models if model]
         sentences = [*stopped, f"{len(models)} imported, {len(job.refused)} refused."]
         if kept and kept[0].card.group:
-            sentences.append(
-                f"{'They are' if len(kept) > 1 else 'It is'} in the group “{kept[0].card.group}”."
-            )
+            sentences.append(f"The group is called “{kept[0].card.group}”.")
         if len(kept) < len(models):
             sentences.append(f"Deleted since: {len(models) - len(kept)}.")
         all_good = all(outcome(model.card, was_trained=False).is_good for model in kept)
@@ -148,4 +148,5 @@ def _outcome(job: Job) -> Outcome:
         return Outcome(["It has been deleted."], False)
     (score, *details), is_good = outcome(model.card, isinstance(job, TrainingJob), job.base_accuracy)
     where = "It is hidden from the board." if model.id in catalogue().hidden else "It is on the board now."
-    return Outcome([score, *details, where], is_good)
+    group = [f"It has joined the group “{model.card.group}”."] if model.card.group else []
+    return Outcome([score, *details, *group, where], is_good)
