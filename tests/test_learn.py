@@ -58,6 +58,14 @@ def test_a_step_is_shown_in_order_and_lowers_the_loss(hidden_layers, activation)
     assert f"from {before[0]:.2f} to {after[0]:.2f}" in scenes[-1]["html"]
 
 
+def test_a_probability_too_small_to_store_is_not_called_0():
+    run = new_run(Settings(learning_rate=10), hidden_layers=0)
+    by_hand(run)
+    update = run.step_by_hand(SMALL_DIGIT.images[0], (int(SMALL_DIGIT.labels[0]) + 1) % 10)
+    scenes = frame_of(Frames(run, is_new=True).of_step(update))["scenes"]
+    assert any("a probability of almost 0" in scene["html"] for scene in scenes)
+
+
 @pytest.mark.parametrize("step", [by_hand, Run.step_on_batch])
 @pytest.mark.parametrize("layer", range(3))
 def test_the_arithmetic_adds_up_to_the_new_weight(step, layer):
