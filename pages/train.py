@@ -16,7 +16,7 @@ def beside_jobs(controls: Callable[[], None]) -> None:
     with left, st.container(key="dl-off-stage"):
         controls()
     with right:
-        progress.jobs(may_stop=True)
+        progress.jobs(is_presenter=True)
 
 
 if access.is_presenter():
@@ -36,7 +36,7 @@ else:
     url.view(
         {
             "learn": ("Your own network", learn.show),
-            "train": ("The presenter's", lambda: progress.jobs(may_stop=False)),
+            "train": ("The presenter's", lambda: progress.jobs(is_presenter=False)),
         }
     )
     look.locked("Only the presenter can add models to the board, or manage them.")

@@ -140,7 +140,7 @@ def test_on_a_phone_progress_is_in_view_and_a_double_click_stops_one_job(open_tr
     expect(page.get_by_role("dialog")).to_be_visible()
 
 
-def test_homework_is_imported_hidden_and_deleted_together(open_train):
+def test_homework_is_imported_hidden_and_deleted_together(open_train, shared_server, new_page):
     page = open_train("view=import")
     files = {
         "Ada.npz": WEIGHTS,
@@ -152,6 +152,10 @@ def test_homework_is_imported_hidden_and_deleted_together(open_train):
     expect(alert(page, "2 imported, 1 refused")).to_contain_text("“Week 3”", timeout=A_JOB)
     expect(page.locator("code").filter(has_text="torch.onnx.export")).to_be_visible()
     assert [model.name for model in own_models()] == ["Ada", "Bo"]
+    guest = new_page()
+    visit(guest, f"{shared_server.url}/train?view=train")
+    expect(guest.get_by_text("Only the presenter")).to_be_visible()
+    expect(guest.get_by_text(re.compile("Cy|refused"))).to_have_count(0)
 
     button(page, "Remove Week 3.zip").click()
     page.set_input_files("input[type=file]", {"name": "Cy.npz", "mimeType": "", "buffer": WEIGHTS})

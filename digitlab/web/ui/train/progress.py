@@ -22,20 +22,21 @@ BUSY_REFRESH, IDLE_REFRESH = 0.4, 3
 MINUTES_FROM = 120  # seconds
 
 
-def jobs(may_stop: bool) -> None:
+def jobs(is_presenter: bool) -> None:
     busy = services().jobs.is_busy
     if st.session_state.get("jobs-were-busy") and not busy and look.on_phone():
         st.toast("The job has ended. Its result is at the foot of the page.")
     st.session_state["jobs-were-busy"] = busy
-    st.fragment(_jobs, run_every=BUSY_REFRESH if busy else IDLE_REFRESH)(may_stop, busy, is_code_open())
+    st.fragment(_jobs, run_every=BUSY_REFRESH if busy else IDLE_REFRESH)(is_presenter, busy, is_code_open())
 
 
-def _jobs(may_stop: bool, was_busy: bool, has_dialog: bool) -> None:
+def _jobs(is_presenter: bool, was_busy: bool, has_dialog: bool) -> None:
     queue = services().jobs
     # The pace changes, and the lists of models with it. A rerun would close a dialog, so it waits.
     if queue.is_busy != was_busy and not has_dialog:
         url.rerun_page()
-    everything = queue.jobs
+    # Imports are often homework, and whose was refused is not for the class to see.
+    everything = [job for job in queue.jobs if is_presenter or isinstance(job, TrainingJob)]
     if not everything:
         _an_earlier_run()
         return
@@ -47,7 +48,7 @@ def _jobs(may_stop: bool, was_busy: bool, has_dialog: bool) -> None:
             key=f"dl-job-{'current' if job is current and job.active else 'other'}-{job.number}"
         ):
             if job.active:
-                _progress(job, may_stop)
+                _progress(job, is_presenter)
             else:
                 _result(job)
     if current.history.points:
@@ -82,14 +83,14 @@ def duration(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds < MINUTES_FROM else f"{seconds / 60:,.0f} min"
 
 
-def _progress(job: Job, may_stop: bool) -> None:
+def _progress(job: Job, is_presenter: bool) -> None:
     left = job.seconds_left
     doing = "getting ready" if left is None else f"about {duration(left)} left"
     if job.state == "waiting":
         doing = "waiting its turn"
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         st.progress(min(float(job.done), 1.0), look.plain(f"{job.name}: {doing}"))
-        if may_stop:
+        if is_presenter:
             st.button("Stop", key=f"dl-stop-{job.number}", on_click=services().jobs.stop, args=(job,))
 
 
