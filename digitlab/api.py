@@ -22,9 +22,9 @@ from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 from digitlab.ink.strokes import check_strokes
 from digitlab.models import catalogue
+from digitlab.models.claims import Claim
 from digitlab.models.model import Model
-from digitlab.models.names import checked_name, claim
-from digitlab.places import user_models
+from digitlab.models.names import checked_name
 from digitlab.reading.readings import Reading, choose_models, read_samples
 
 
@@ -91,11 +91,11 @@ def import_model(
     from digitlab.importing.options import Options
 
     options = Options(activation, scaling, divisor, offset)
-    group = checked_name(group, []) if group else ""
+    group = checked_name(group) if group else ""
     if isinstance(source, str | os.PathLike):
         return import_one_file(Path(source), name, group, options)
-    model_id, name = claim(name, type(source).__name__)
-    return import_object(source, Destination(user_models() / model_id, name, group), options)
+    with Claim(name, type(source).__name__) as claim:
+        return import_object(source, Destination(claim.folder, claim.name, group), options)
 
 
 def adversarial_example(picture: Any, model_id: str | Model, target: int, epsilon: float) -> Array:

@@ -1,5 +1,7 @@
 import errno
 import json
+import subprocess
+import sys
 import zipfile
 
 import numpy as np
@@ -7,8 +9,7 @@ import pytest
 
 import digitlab
 from digitlab.data.shipped import FOLDER
-from digitlab.places import user_models
-from digitlab.training import train
+from digitlab.models.claims import Claim
 from digitlab.training.presets import SHIPPED
 from tests.drawings import DIGITS, HOUSE, number
 from tests.test_pictures import inked
@@ -100,15 +101,13 @@ def test_files_of_one_name_are_told_apart_by_their_paths(cli, tmp_path, monkeypa
         assert cli("predict", *sources, "--model", "cnn") == "3/a.jsonl:1: 3\n7/a.jsonl:1: 7\n"
 
 
-def test_a_run_whose_id_is_taken_meanwhile_is_saved_under_the_next(cli, monkeypatch):
-    def fit_while_another_run_ends(*arguments, fit=train.fit):
-        save = fit(*arguments)
-        save(user_models() / "tree-2", "tree-2")
-        return save
-
-    monkeypatch.setattr(train, "fit", fit_while_another_run_ends)
-    (ours,) = cli("train", "tree", "--side", 8, "--json")
-    assert (ours["id"], ours["name"]) == ("tree-3", "tree-3")
+def test_a_run_in_another_process_leaves_a_claimed_id_and_name_alone():
+    command = [sys.executable, "-m", "digitlab", "train", "tree", "--side", "8", "--json"]
+    with Claim("Mine", ""), Claim(None, "tree") as waiting:
+        unnamed = subprocess.run(command, capture_output=True, text=True, check=True)
+        namesake = subprocess.run([*command, "--name", "mine"], capture_output=True, text=True, check=False)
+    assert (waiting.id, json.loads(unnamed.stdout)["id"]) == ("tree-2", "tree-3")
+    assert "is taken" in namesake.stderr
 
 
 def test_a_data_folder_that_cannot_be_written_is_named_before_training(cli, tmp_path, monkeypatch):

@@ -8,8 +8,8 @@ import pytest
 import digitlab
 from digitlab.data.shipped import shipped
 from digitlab.models import catalogue, manage, store
+from digitlab.models.claims import Claim
 from digitlab.models.model import scores_from
-from digitlab.models.names import claim
 from digitlab.models.npz import unpack
 from digitlab.places import ARTIFACTS, SHIPPED_MODELS
 from digitlab.training.presets import SHIPPED
@@ -21,6 +21,11 @@ AT_LEAST = {
     "knn": 0.97, "svm": 0.984, "naive-bayes": 0.83, "tree": 0.865,
 }  # fmt: skip
 STORED = Path(__file__).with_name("stored")
+
+
+def claim(name, stem):
+    with Claim(name, stem) as held:
+        return held.id, held.name
 
 
 def own_copy(home, model_id="copy", of="softmax"):
@@ -121,7 +126,8 @@ def test_a_name_is_only_a_name(name, model_id):
 
 def test_unnamed_runs_get_a_free_id_and_taken_names_are_refused():
     assert claim(None, "mlp")[0] == "mlp-2"
-    assert claim(None, "mlp", {"mlp-2": "Other"})[0] == "mlp-3"
+    with Claim(None, "mlp"):
+        assert claim(None, "mlp")[0] == "mlp-3"
     for taken in ("MLP", "random  forest", "mlp-8X8"):
         with pytest.raises(digitlab.InputError, match="taken"):
             claim(taken, "mlp")
@@ -153,8 +159,12 @@ def test_two_models_never_get_one_name(home):
     own_copy(home)
     manage.rename("copy", "mlp-2")
     assert claim(None, "mlp") == ("mlp-3", "mlp-3")
-    with pytest.raises(digitlab.InputError, match="taken"):
-        claim("班", "mlp", {"model": "班"})
+    with Claim("班", "mlp"):
+        with pytest.raises(digitlab.InputError, match="taken"):
+            claim("班", "mlp")
+        with pytest.raises(digitlab.InputError, match="taken"):
+            manage.rename("copy", "班")
+    assert claim("班", "mlp") == ("model", "班")
 
 
 def test_format_2_preferences_always_open(home):

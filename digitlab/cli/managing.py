@@ -1,7 +1,6 @@
 """`digitlab models`, `train`, `import` and `export`."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,12 @@ from digitlab.cli.recipes import RECIPE_LIST, chosen_preset, recipe_options
 from digitlab.errors import InputError
 from digitlab.importing.options import SCALINGS, Options
 from digitlab.models.catalogue import catalogue, is_shipped, load_model
-from digitlab.models.manage import IdTakenError, check_can_save
+from digitlab.models.claims import Claim
+from digitlab.models.manage import check_can_save
 from digitlab.models.model import Model
-from digitlab.models.names import claim
-from digitlab.places import user_models
 from digitlab.training.jobs.outcome import Outcome, outcome
+
+BAR = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
 
 name_option = click.option(
     "--name", help="Its name; the id is a plain form of it. Default: the next free id."
@@ -59,24 +59,22 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
     """
     from tqdm import tqdm
 
-    from digitlab.training.train import fit
+    from digitlab.training import train
 
     preset = chosen_preset(recipe, settings)
-    stem = name or Path(recipe).stem
-    model_id, name = claim(name, stem)
     check_can_save()
     base = load_model(preset.recipe.base) if preset.recipe.base else None
-    with tqdm(
-        total=1, desc=model_id, bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}", disable=None
-    ) as bar:
+    with (
+        Claim(name, Path(recipe).stem) as claim,
+        tqdm(total=1, desc=claim.id, bar_format=BAR, disable=None) as bar,
+    ):
 
         def report(progress: Any) -> None:
             for last in progress.history.points[-1:]:
                 bar.set_postfix_str(f"{last['split']} {last['accuracy']:.1%}", refresh=False)
             bar.update(progress.done - bar.n)
 
-        save = fit(preset, report)
-    model = _saved_under_a_free_id(save, model_id, name, stem)
+        model = train.train(preset._replace(name=claim.name), claim.folder, report)
     if as_json:
         write_json(_summary(model))
     else:
@@ -133,17 +131,6 @@ def export_model(model_id: str, file: Path | None) -> None:
     click.echo(path)
     if path.suffix != ".digitlab":
         write_note("whatever its name, this is a .digitlab file, which only `digitlab import` reads.")
-
-
-def _saved_under_a_free_id(save: Callable[[Path, str], Model], model_id: str, name: str, stem: str) -> Model:
-    """A run that ended sooner may have taken the id, which is no reason to lose this one."""
-    tried = {}
-    while True:
-        try:
-            return save(user_models() / model_id, name)
-        except IdTakenError:
-            tried[model_id] = name
-            model_id, name = claim(None, stem, tried)
 
 
 def _announce(model: Model, result: Outcome) -> None:

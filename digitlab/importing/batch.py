@@ -16,11 +16,10 @@ from digitlab.importing.exports import exported_name
 from digitlab.importing.importer import Destination
 from digitlab.importing.options import Options
 from digitlab.importing.sandbox import Sandbox
-from digitlab.models import names
 from digitlab.models.catalogue import catalogue, load_model
+from digitlab.models.claims import Claim
 from digitlab.models.model import Model
 from digitlab.models.names import MAX_NAME, checked_name
-from digitlab.places import user_models
 
 ZIPS_DEEP = 2  # a student's zip, inside the class's
 ENCRYPTED = 1  # a bit of a zip member's flags
@@ -78,15 +77,14 @@ class Batch:
         name: str | None,
         group: str | None,
         options: Options,
-        claim: Callable[[str | None, str], tuple[str, str]] = names.claim,
         check: Callable[[], None] = lambda: None,
     ) -> Iterator[Imported]:
-        """`claim` gives each model its id and name; `check` can stop the work by raising."""
+        """`check` can stop the work by raising."""
         if name and self.has_several:
             raise InputError(
                 f"there are {len(self.entries)} files, which cannot share a name; name their group"
             )
-        group = checked_name(group, []) if group else self._default_group() if self.has_several else ""
+        group = checked_name(group) if group else self._default_group() if self.has_several else ""
         sandbox = Sandbox()
         try:
             for entry, stem in zip(self.entries, self._stems(), strict=True):
@@ -95,10 +93,10 @@ class Batch:
                     if entry.problem:
                         raise entry.problem
                     own_name = None if group else exported_name(entry.path)
-                    model_id, chosen = claim(name, own_name or stem)
-                    destination = Destination(user_models() / model_id, chosen, group)
-                    sandbox.import_file(entry.path, destination, options, check)
-                    yield Imported(str(entry.source), load_model(model_id))
+                    with Claim(name, own_name or stem) as claim:
+                        destination = Destination(claim.folder, claim.name, group)
+                        sandbox.import_file(entry.path, destination, options, check)
+                    yield Imported(str(entry.source), load_model(claim.id))
                 except InputError as error:
                     yield Imported(str(entry.source), problem=error)
         finally:

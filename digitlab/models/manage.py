@@ -11,15 +11,11 @@ from pathlib import Path
 from digitlab.errors import InputError
 from digitlab.models import preferences
 from digitlab.models.catalogue import catalogue, folders
-from digitlab.models.names import checked_name
+from digitlab.models.claims import Holds
 from digitlab.places import SHIPPED_MODELS, cannot_write, user_models
 
 DRAFT = ".draft-"
 ABANDONED_SECONDS = 3600
-
-
-class IdTakenError(InputError):
-    """Another process has stored a model under this id since it was chosen."""
 
 
 def check_can_save() -> None:
@@ -43,7 +39,7 @@ def new_folder(destination: Path) -> Iterator[Path]:
                     shutil.rmtree(left_by_a_crash, ignore_errors=True)
         yield draft
         if destination.exists():
-            raise IdTakenError(f"the name “{destination.name}” is taken; choose another")
+            raise InputError(f"the name “{destination.name}” is taken; choose another")
         draft.rename(destination)
     except OSError as error:
         raise InputError(f"the model could not be saved in {destination.parent}: {error.strerror}") from error
@@ -52,9 +48,11 @@ def new_folder(destination: Path) -> Iterator[Path]:
 
 
 def rename(model_id: str, name: str) -> None:
-    with preferences.editing() as chosen:
-        others = [model.name for model in catalogue().models.values() if model.id != model_id]
-        chosen.names[preferences.key_of(_folder(model_id))] = checked_name(name, others)
+    def others() -> list[str]:
+        return [model.name for model in catalogue().models.values() if model.id != model_id]
+
+    with Holds() as holds, preferences.editing() as chosen:
+        chosen.names[preferences.key_of(_folder(model_id))] = holds.take_name(name, others)
 
 
 def set_hidden(model_ids: Iterable[str], hidden: bool) -> None:

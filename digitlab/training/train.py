@@ -33,13 +33,6 @@ def train(
     report: Callable[[Progress], None] = lambda _: None,
     order: int | None = None,
 ) -> Model:
-    return fit(preset, report, order)(destination, preset.name)
-
-
-def fit(
-    preset: Preset, report: Callable[[Progress], None], order: int | None = None
-) -> Callable[[Path, str], Model]:
-    """Train, and give the function that stores the model in a folder, under a name."""
     recipe = preset.recipe
     check_feasible(recipe)
     base = load_model(recipe.base) if recipe.base else None
@@ -65,7 +58,7 @@ def fit(
     with threadpool_limits(1 if framework in TENSORFLOW_FRAMEWORKS else None, "blas"):
         fitted = trainer(recipe, monitor)
 
-    model = Model("", card, fitted.estimator)
+    model = Model(destination.name, card, fitted.estimator)
     is_slow = fitted.estimator.batch_size < LARGE_BATCH
     seen = training_data.train.subsample(MOST_SCORED_IF_SLOW if is_slow else MOST_SCORED)
     data: DataCard = {
@@ -91,14 +84,14 @@ def fit(
         train_seconds=fitted.seconds,
         train_accuracy=accuracy(model.outputs(seen.images), seen.labels),
     )
-
-    def save(destination: Path, name: str) -> Model:
-        named = Model(destination.name, msgspec.structs.replace(card, name=name), fitted.estimator)
-        return publish(
-            named, fitted.framework_outputs, destination, monitor.history, monitor.checkpoints, learned
-        )
-
-    return save
+    return publish(
+        replace(model, card=card),
+        fitted.framework_outputs,
+        destination,
+        monitor.history,
+        monitor.checkpoints,
+        learned,
+    )
 
 
 def _without_folders(data: str) -> str:

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
@@ -14,11 +14,10 @@ from digitlab.data.readers.files import COLLECTION
 from digitlab.errors import InputError
 from digitlab.importing.batch import Batch, Imported
 from digitlab.importing.options import Options
-from digitlab.models import names
 from digitlab.models.catalogue import catalogue, load_model
+from digitlab.models.claims import Claim
 from digitlab.models.history import History
 from digitlab.models.model import Model
-from digitlab.places import user_models
 from digitlab.training.feasible import check_feasible
 from digitlab.training.recipe import Recipe
 
@@ -52,8 +51,6 @@ class Job:
         self.number = self.first_of_round = next(_numbers)  # a round lasts until the queue is empty
         self.submitted = time.monotonic()
         self.key: Hashable = None
-        self.claim: Callable[[str | None, str], tuple[str, str]] = names.claim
-        self.reserved: tuple[str, str] | None = None  # the id and name of the model that it is making
         self.state: State = "waiting"
         self.stopping = False
         self.message = ""
@@ -112,13 +109,18 @@ class TrainingJob(Job):
             self._base, self.base_accuracy = ModelKey.of(base), base.card.test_accuracy
         if self.recipe.data.startswith(COLLECTION):
             self._collection = collections.named(self.recipe.data.removeprefix(COLLECTION)).id
-        self.model_id, self.name = self.claim(self._given_name, self._stem)
+        self._claim = Claim(self._given_name, self._stem)
+        self.name = self._claim.name
 
     def run(self, worker: ChildProcess) -> None:
-        folder = user_models() / self.model_id
+        folder = self._claim.folder
         request = {"folder": str(folder), "name": self.name, "recipe": asdict(self._recipe_now())}
         worker.run(request, self._follow, self._check_stop, is_done=folder.exists)
-        self.saved.append(ModelKey.of(load_model(self.model_id)))
+        self.saved.append(ModelKey.of(load_model(self._claim.id)))
+
+    def end(self, state: State, message: str = "") -> None:
+        self._claim.release()
+        super().end(state, message)
 
     def _recipe_now(self) -> Recipe:
         """While the job waited, a name in its recipe may have changed, or gone to something else."""
@@ -158,9 +160,7 @@ class ImportJob(Job):
             name, group = self._given_name, self._group
             if batch.has_several and not group:
                 name, group = None, name
-            for n, result in enumerate(
-                batch.run(name, group, self._options, self.claim, self._check_stop), 1
-            ):
+            for n, result in enumerate(batch.run(name, group, self._options, self._check_stop), 1):
                 self.done = n / len(batch.entries)
                 if result.model:
                     self.saved.append(ModelKey.of(result.model))

@@ -3,11 +3,9 @@
 import logging
 import threading
 from collections.abc import Hashable
-from functools import partial
 
 from digitlab.child_process import ChildProcess, StoppedError
 from digitlab.errors import InputError
-from digitlab.models.names import claim
 from digitlab.training.jobs.job import Job, State
 
 IDLE_SECONDS = 300  # then the worker, and TensorFlow's 700 MB with it, is let go
@@ -34,7 +32,7 @@ class JobQueue:
             active = [old for old in self.jobs if old.active]
             if len(active) >= MOST_WAITING:
                 raise InputError(f"{MOST_WAITING} jobs are waiting already")
-            job.key, job.claim = key, partial(self._claim, job)
+            job.key = key
             job.prepare()
             job.first_of_round = active[0].first_of_round if active else job.number
             forgotten = [old for old in self.jobs if not old.active][:-REMEMBERED]
@@ -54,14 +52,6 @@ class JobQueue:
         with self._changed:
             self.worker.start()
             self._start_dispatcher()
-
-    def _claim(self, job: Job, name: str | None, stem: str) -> tuple[str, str]:
-        with self._changed:
-            reserved = dict(
-                each.reserved for each in self.jobs if each.active and each.reserved and each is not job
-            )
-            job.reserved = claim(name, stem, reserved)
-            return job.reserved
 
     def _start_dispatcher(self) -> None:
         if self._dispatcher is None:

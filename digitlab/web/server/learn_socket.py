@@ -12,8 +12,8 @@ from starlette.websockets import WebSocket
 from digitlab.arrays import Grey
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
-from digitlab.models.names import checked_name, claim
-from digitlab.places import user_models
+from digitlab.models.claims import Claim
+from digitlab.models.names import checked_name
 from digitlab.training.interactive.run import Design, Run, Settings, Update
 from digitlab.training.interactive.saving import snapshot
 from digitlab.web.markup.learn.arithmetic import Weight, arithmetic
@@ -124,14 +124,14 @@ class Visit:
         name = request.name.strip()
 
         def save() -> Message:
-            model_id, free_name = claim(name or None, DEFAULT_NAME)
-            return {"saved": store(user_models() / model_id, free_name).name}
+            with Claim(name or None, DEFAULT_NAME) as claim:
+                return {"saved": store(claim.folder, claim.name).name}
 
         def download() -> Message:
             from digitlab.importing.exports import export_model
 
             with tempfile.TemporaryDirectory() as scratch:
-                model = store(Path(scratch, "model"), checked_name(name or DEFAULT_NAME, ()))
+                model = store(Path(scratch, "model"), checked_name(name or DEFAULT_NAME))
                 content = base64.b64encode(export_model(model)).decode()
             # Homework is marked under its file's name. The browser drops what a file's name cannot hold.
             return {"file": {"name": f"{model.name}.digitlab", "base64": content}}
