@@ -121,8 +121,8 @@ QUICK = {
         "Quick CNN",
         "99% on MNIST in seconds.",
         Recipe(
-            "cnn", filters="32x5/2, pool, 48, pool", layers="256", batch_norm=True, learning_rate=0.02,
-            schedule="one-cycle", smoothing=0.1, epochs=1.2, min_steps=400,
+            "cnn", filters="32x7/2, pool, 32, pool", layers="256", batch_norm=True, learning_rate=0.02,
+            schedule="one-cycle", smoothing=0.1, epochs=1, min_steps=400,
         ),
     ),
 }  # fmt: skip
