@@ -155,6 +155,28 @@ def test_a_missing_pixel_column_is_refused(tmp_path, header):
         read(tmp_path / "t.csv")
 
 
+def table_with_comments(path, comments):
+    data = digits(count=len(comments))
+    rows = [
+        f"{label},{comment},{','.join(map(str, image.ravel()))}\r\n"
+        for label, comment, image in zip(data.labels, comments, data.images, strict=True)
+    ]
+    path.write_text(f'"Class 3\nMonday"\nlabel,comment,{",".join(PIXEL_NAMES)}\n{"".join(rows)}', newline="")
+    return data
+
+
+def test_a_quoted_cell_may_hold_line_breaks(tmp_path):
+    comments = ['"neat,\n\n""very"" neat\n"', '5" tall', '"two\nlines"', ""]
+    data = table_with_comments(tmp_path / "a.csv", comments)
+    assert_twins(read(tmp_path / "a.csv")[0], data)
+
+
+def test_a_quote_that_is_never_closed_costs_one_row(tmp_path):
+    table_with_comments(tmp_path / "a.csv", ["", '"oops', "", ""])
+    items = read_source(tmp_path / "a.csv")
+    assert [isinstance(item, InputError) for item in items] == [False, True, False, False]
+
+
 def test_parquet_with_a_column_for_each_pixel(tmp_path):
     columns = dict(zip(PIXEL_NAMES, digits().images.reshape(20, -1).T, strict=True))
     labels = pa.array(digits().labels.astype(str)).dictionary_encode()  # as OpenML has them

@@ -19,9 +19,11 @@ from digitlab.errors import InputError, TooLargeError
 
 MAX_LINE = 100_000
 MOST_TITLE_ROWS = 30
+MOST_LINES_IN_A_ROW = 100
 ROWS_AT_ONCE = 2000
 FEWEST_CELLS = min(SIDES) - 1  # a header one short is still a header, and gets the better message
 UNCONVERTED = re.compile(r"could not convert string '([^'\s][^']{0,29})'")  # as NumPy reports a cell
+OPEN_QUOTE = re.compile(r'(^|[,;|\t])"([^"]|"")*+$')
 UNKNOWN_LABELS = ("", "?", "na", "nan")
 TRAILING = ",;| \t"  # spreadsheets write empty cells after a row's last
 
@@ -48,7 +50,7 @@ def read_delimited(source: Source) -> Iterator[Item]:
 
 
 def parse_lines(texts: Iterable[str], unit: str) -> Table:
-    dialect, lines = _find_start(_filled_lines(texts))
+    dialect, lines = _find_start(_filled(_whole_rows(_checked_lines(texts))))
     table = Table(dialect.header, unit)
     while chunk := list(islice(lines, ROWS_AT_ONCE)):
         _add_rows(table, chunk, dialect)
@@ -56,14 +58,32 @@ def parse_lines(texts: Iterable[str], unit: str) -> Table:
     return table
 
 
-def _filled_lines(texts: Iterable[str]) -> Iterator[Line]:
+def _checked_lines(texts: Iterable[str]) -> Iterator[Line]:
     for number, line in enumerate(texts, 1):
         if len(line) >= MAX_LINE:
             raise TooLargeError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
         if "\0" in line:
             raise InputError("not UTF-8 text; save the table as “CSV UTF-8”")
-        if line.strip(',;|" \t\n') and not line.startswith("# "):
-            yield number, line.rstrip("\n")
+        yield number, line.rstrip("\n")
+
+
+def _whole_rows(lines: Iterator[Line]) -> Iterator[Line]:
+    """A quoted cell may hold line breaks. A quote that is never closed spoils only its own line."""
+    for number, text in lines:
+        if text.count('"') % 2 == 0 or not OPEN_QUOTE.search(text):
+            yield number, text
+            continue
+        parts = [(number, text)]
+        for part in islice(lines, MOST_LINES_IN_A_ROW - 1):
+            parts.append(part)
+            if part[1].count('"') % 2:
+                parts = [(number, " ".join(text for _, text in parts))]
+                break
+        yield from parts
+
+
+def _filled(lines: Iterator[Line]) -> Iterator[Line]:
+    return ((n, text) for n, text in lines if text.strip(',;|" \t') and not text.startswith("# "))
 
 
 def _find_start(lines: Iterator[Line]) -> tuple[Dialect, Iterator[Line]]:
