@@ -64,3 +64,13 @@ def test_a_photo_is_decoded_as_small_as_its_writing_allows(pen, zoom, width):
     photo = saved(inked(DIGITS[6], pen, size=(1600, 1200), zoom=zoom), "JPEG")
     assert read_picture(photo).pixels.shape[1] == width
     assert digitlab.read(photo, "cnn")["text"] == "6"
+
+
+@pytest.mark.parametrize("kind", ["WEBP", "AVIF", "HEIF", "PNG", "JPEG", "TIFF"])
+@pytest.mark.parametrize("kept", [16, 100])
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
+def test_a_cut_off_picture_is_called_that(tmp_path, kind, kept):
+    inked(DIGITS[3]).save(tmp_path / "whole", kind)
+    (tmp_path / "cut.png").write_bytes((tmp_path / "whole").read_bytes()[:kept])
+    with pytest.raises(digitlab.InputError, match="cut off"):
+        digitlab.read(tmp_path / "cut.png")

@@ -1,6 +1,7 @@
 """Picture files, as phones and paint programs save them, decoded no larger than is needed."""
 
 import io
+import re
 import struct
 import warnings
 from collections.abc import Iterator
@@ -17,6 +18,10 @@ from digitlab.ink.rgb import rgb_pixels
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
 JPEGS = ("JPEG", "MPO")  # the second is a JPEG to which a phone has added a depth map or the like
 TOO_MANY_PIXELS = f"a picture may have at most {MAX_PIXELS // 10**6} megapixels"
+NOT_A_PICTURE = "not a picture: expected PNG, JPEG, WebP, GIF, BMP, TIFF, AVIF or HEIC"
+DAMAGED = "the picture is cut off or damaged"
+# Pillow cannot tell a picture whose header is cut off from any other file.
+PICTURE_START = re.compile(rb"(?s)\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(avi|hei|mif)")
 FIRST_FRAME_ONLY = "it has several frames, and only the first was read"
 STREAMED_FROM_PIXELS = 8_000_000
 THUMBNAIL_FLAG = 1  # in a TIFF page's NewSubfileType
@@ -100,7 +105,7 @@ class Picture:
 def _open(content: bytes) -> Image.Image:
     if len(content) > MAX_PICTURE_BYTES:
         raise TooLargeError(f"a picture may take at most {MAX_PICTURE_BYTES // 10**6} MB")
-    with _damage_reported("not a picture: expected PNG, JPEG, WebP, GIF, BMP, TIFF, AVIF or HEIC"):
+    with _damage_reported(DAMAGED if PICTURE_START.match(content) else NOT_A_PICTURE):
         return Image.open(io.BytesIO(content), formats=FORMATS)
 
 
@@ -131,7 +136,7 @@ def _upright_turn(image: Image.Image) -> Image.Transpose | None:
 
 
 @contextmanager
-def _damage_reported(message: str = "the picture is cut off or damaged") -> Iterator[None]:
+def _damage_reported(message: str = DAMAGED) -> Iterator[None]:
     """Pillow's decoders report a bad file in many ways."""
     try:
         yield
