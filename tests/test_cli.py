@@ -116,6 +116,10 @@ def test_a_data_folder_that_cannot_be_written_is_named_before_training(cli, tmp_
     assert "set DIGITLAB_HOME" in cli("train", "tree", "--side", 8, status=1)
 
 
+def test_a_second_output_format_is_not_dropped(cli):
+    assert "only one of" in cli("predict", "a.png", "--kaggle", "--csv", status=2)
+
+
 def test_a_second_data_option_is_not_dropped(cli):
     assert "takes one source" in cli("code", "tree", "--data", "a.csv", "--data", "b.csv", status=2)
 

@@ -27,15 +27,18 @@ model_option = click.option(
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @model_option
-@click.option("--json", "form", flag_value="json", help="Write each reading as a line of JSON.")
-@click.option("--csv", "form", flag_value="csv", help="Write CSV, with a column for each model.")
-@click.option("--kaggle", "form", flag_value="kaggle", help="Write CSV as ImageId,Label.")
-def predict(files: tuple[str, ...], ids: tuple[str, ...], form: str | None) -> None:
+@click.option("--json", is_flag=True, help="Write each reading as a line of JSON.")
+@click.option("--csv", is_flag=True, help="Write CSV, with a column for each model.")
+@click.option("--kaggle", is_flag=True, help="Write CSV as ImageId,Label.")
+def predict(files: tuple[str, ...], ids: tuple[str, ...], **forms: bool) -> None:
     """Read digits: a line for each, in order.
 
     FILE is a picture, a drawings file, a table, an IDX or NumPy file, or a folder of them.
     What cannot be read is reported and the rest is still read; the exit status is then 1.
     """
+    if sum(forms.values()) > 1:
+        raise click.UsageError("give only one of --json, --csv and --kaggle")
+    form = next((name for name, is_chosen in forms.items() if is_chosen), None)
     model_set, failed = choose_models(ids), False
     named = any(Path(file).is_dir() for file in files)  # a folder's order is not the caller's own
     headers = {
