@@ -243,6 +243,37 @@ def test_a_faint_pattern_is_not_credited_with_what_tracing_does(inside, monkeypa
     assert "The noise sways 0 " in text_of(open_link(inside, {"step": "fool", "model": "mlp-8x8"}))
 
 
+def test_lists_of_answers_leave_out_hidden_models(inside):
+    def listed(app):
+        charted = [name for chart in app.get("vega_lite_chart") for name in rows_of(chart).get("model", [])]
+        clickable = [str(each.proto) for each in app.get("bidi_component")]
+        return " ".join([text_of(app), *charted, *clickable])
+
+    compare = new_session("compare")
+    lists = [
+        *((inside, {"step": step}) for step in ("input", "why", "what-if")),
+        *((compare, {"view": "robustness", "change": change}) for change in ("Shift", "adversarial")),
+    ]
+    with_a_default = [(inside, {"step": "fool"}), (compare, {"view": "calibration"})]
+    manage.set_hidden(["cnn", "tree"], True)
+    for app, query in lists + with_a_default:
+        names = listed(open_link(app, query))
+        assert "Small MLP" in names, query
+        assert "Convolutional network" not in names, query
+        assert "Decision tree" not in names, query
+    assert "Decision tree" in listed(open_link(inside, {"step": "why", "of": "tree"}))
+    assert "of the 13 other models" in listed(open_link(inside, {"step": "fool", "model": "cnn"}))
+    assert "Decision tree" in listed(open_link(compare, {}))
+
+    manage.set_hidden(catalogue().models, True)
+    for app, query in lists:
+        assert "Every model is hidden" in open_link(app, query).warning[0].value
+    assert "other model" not in listed(open_link(inside, {"step": "fool"}))
+    assert not inside.warning
+    manage.set_hidden(["mlp"], False)
+    assert "of the 1 other model." in listed(open_link(inside, {"step": "fool", "model": "cnn"}))
+
+
 def test_curves_say_which_models_have_none(home):
     digitlab.import_model(digitlab.load_model("softmax").folder / "weights.npz", "Theirs")
     text = text_of(visit("curves", models="theirs,knn,mlp"))
@@ -308,3 +339,8 @@ def test_the_leaderboard_sorts_by_any_figure():
 
 def test_a_link_to_no_view_does_not_speak_of_deleting():
     assert "not among the choices" in visit("weights", view="mlp").warning[0].value
+
+
+def test_a_link_with_too_many_choices_says_so():
+    (warning,) = visit("data", view="regions", digits="1,7,3,4", families="tree").warning
+    assert "at most 3" in warning.value

@@ -51,8 +51,6 @@ def equation_html(
 def answers_html(answers: Mapping[Model, Sequence[Answer]], attacked: Model) -> str:
     """Each model's answers to the digit, to it with the pattern, and to it with noise."""
     others = [each for model, each in answers.items() if model is not attacked]
-    by_pattern = sum(patterned.digit != plain.digit for plain, patterned, _ in others)
-    by_noise = sum(noisy.digit != plain.digit for plain, _, noisy in others)
     rows = "".join(
         f'<tr data-model="{escape(model.id)}"><th scope="row">{model_label(model)}</th>'
         + "".join(f"<td>{_answer_html(answer, answers[model][0])}</td>" for answer in answers[model])
@@ -63,10 +61,21 @@ def answers_html(answers: Mapping[Model, Sequence[Answer]], attacked: Model) -> 
         f'<th scope="col">{name}</th>' for name in ("Model", "Your digit", "+&nbsp;pattern", "+&nbsp;noise")
     )
     return (
-        f'<p class="dl-say">The pattern sways {by_pattern} of the {len(others)} other models. '
-        f"The noise sways {by_noise} of them.</p>"
+        f"{_swayed_html(others)}"
         f'<div class="dl-table dl-fooled" tabindex="0"><table><thead><tr>{head}</tr></thead>'
         f"<tbody>{rows}</tbody></table></div>"
+    )
+
+
+def _swayed_html(others: Sequence[Sequence[Answer]]) -> str:
+    if not others:
+        return ""
+    by_pattern = sum(patterned.digit != plain.digit for plain, patterned, _ in others)
+    by_noise = sum(noisy.digit != plain.digit for plain, _, noisy in others)
+    models, of_them = ("model", "") if len(others) == 1 else ("models", " of them")
+    return (
+        f'<p class="dl-say">The pattern sways {by_pattern} of the {len(others)} other {models}. '
+        f"The noise sways {by_noise}{of_them}.</p>"
     )
 
 

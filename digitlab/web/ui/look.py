@@ -69,6 +69,19 @@ def all_models() -> list[Model]:
     return list(found.models.values())
 
 
+def on_board(models: Sequence[Model]) -> list[Model]:
+    """Those that the presenter has not hidden."""
+    hidden = catalogue().hidden
+    return [model for model in models if model.id not in hidden]
+
+
+def answering(models: Sequence[Model]) -> list[Model]:
+    """For a list of every model's answer, which follows the board."""
+    if shown := on_board(models):
+        return shown
+    raise InputError("Every model is hidden from the board. The presenter can show them again on Train.")
+
+
 def on_phone() -> bool:
     return "Mobi" in st.context.headers.get("User-Agent", "")
 

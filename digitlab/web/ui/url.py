@@ -139,10 +139,12 @@ def several(
 ) -> list[str]:
     def parse(text: str) -> list[str]:
         wanted = [word for word in dict.fromkeys(text.split(",")) if word]
-        known = [word for word in wanted if word in options][:most]
-        if others := [word for word in wanted if word not in known]:
-            _complain(", ".join(others), all(word in options or word in existing for word in others))
-        return known
+        known = [word for word in wanted if word in options]
+        if others := [word for word in wanted if word not in options]:
+            _complain(", ".join(others), all(word in existing for word in others))
+        if most and known[most:]:
+            st.warning(plain(f"“{', '.join(known[most:])}” is left out: at most {most} can be chosen."))
+        return known[:most]
 
     widget = partial(
         st.multiselect, label, list(options), width=width, max_selections=most, format_func=_labeller(options)

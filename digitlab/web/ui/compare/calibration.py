@@ -16,7 +16,7 @@ def show() -> None:
     models = [model for model in look.all_models() if model.card.output == "probabilities"]
     with st.container(horizontal=True):
         view = data_view(url.data_set(list(TEST_SETS.values())))
-        chosen = url.several_models(models, models[:FIRST_SHOWN])
+        chosen = url.several_models(models, look.on_board(models)[:FIRST_SHOWN])
     evaluations = [evaluate(model, view) for model in chosen]
     bins = {
         each.model: reliability(each.scores[each.unseen], view.labels[each.unseen]) for each in evaluations

@@ -19,7 +19,7 @@ PICK_A_LINE = "Click a name to pick out its line."
 
 
 def show() -> None:
-    models = look.all_models()
+    models = look.answering(look.all_models())
     changes = {name: name for name in DISTORTIONS} | {ADVERSARIAL: "Adversarial"}
     change = url.buttons("Change", "change", changes, show_label=False)
     if change == ADVERSARIAL:

@@ -43,7 +43,8 @@ def _by_hand(subject: Subject, controls: Any) -> None:
 
 def _by_pattern(subject: Subject, models: list[Model], controls: Any) -> None:
     with controls:
-        model = url.model([each for each in models if adversarial.has_gradients(each)], "Fool")
+        targets = [each for each in models if adversarial.has_gradients(each)]
+        model = url.model(targets, "Fool", default=next(iter(look.on_board(targets)), None))
         picture = subject.sample.input(model.side)
         *_, runner_up, best = np.argsort(model.scores(picture)[0]).tolist()
         target = url.digit("into saying", "target", runner_up, but=best)
@@ -53,7 +54,8 @@ def _by_pattern(subject: Subject, models: list[Model], controls: Any) -> None:
     (with_noise,) = adversarial.with_noise(picture[None], epsilon, np.random.default_rng(0))
     # Tracing alone can sway a model of the other size, so the plain picture goes through it too.
     samples = [Sample(grid=grid) for grid in (picture, with_pattern, with_noise)]
-    answers = {each: [_answer(each, sample) for sample in samples] for each in models}
+    others = [each for each in look.on_board(models) if each is not model]
+    answers = {each: [_answer(each, sample) for sample in samples] for each in (model, *others)}
 
     plain, fooled, noisy = answers[model]
     reach = epsilon * FULL_INK[model.side]

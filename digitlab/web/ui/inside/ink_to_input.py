@@ -43,7 +43,7 @@ def show(subject: Subject, models: list[Model]) -> None:
         look.say(f"In training, a {subject.digit} comes with the one-hot label [{one_hot}].")
     with right:
         rows = []
-        for model in models:
+        for model in look.answering(models):
             now, usual = model.predict(inputs[model.side])[0], model.predict(sample.input(model.side))[0]
             rows.append({"Model": model, "Says": f"{now}" if now == usual else f"⚠ {now}, was {usual}"})
         look.table(rows)

@@ -29,7 +29,7 @@ def show(subject: Subject, models: list[Model]) -> None:
     if change == EARLIER:
         _earlier(subject, models)
     else:
-        _distorted(subject, models, change)
+        _distorted(subject, look.answering(models), change)
 
 
 def _distorted(subject: Subject, models: list[Model], change: str) -> None:

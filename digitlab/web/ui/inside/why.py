@@ -18,7 +18,8 @@ NEAREST = 10
 def show(subject: Subject, models: list[Model]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         this = url.digit("Why", "this", subject.digit)
-        that = url.digit("and not", "that", runner_up(models, subject.sample, this), but=this)
+        rival = runner_up(look.on_board(models) or models, subject.sample, this)
+        that = url.digit("and not", "that", rival, but=this)
         names = {"all": "All models"} | {model.id: model.name for model in models}
         chosen = url.choice("Model", "of", names, existing=names)
         st.html(signed_legend(f"speaks for {that}", f"speaks for {this}"), width="content")
@@ -26,7 +27,7 @@ def show(subject: Subject, models: list[Model]) -> None:
         "Cover one small patch at a time with the average digit, "
         "and see which way the model then leans. A gap can be evidence too."
     )
-    asked = [model for model in models if chosen in ("all", model.id)]
+    asked = look.answering(models) if chosen == "all" else [model for model in models if model.id == chosen]
     shown = asked[:MOST_MODELS]
     maps = analyses.occlusion_maps(shown, subject.sample, this, that)
     alt = f"Evidence for {this} against {that}"
