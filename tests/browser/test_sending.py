@@ -23,8 +23,11 @@ from tests.drawings import DIGITS, number
 def test_a_lost_reply_makes_one_row_under_the_digit_that_was_shown(page, room):
     open_pad(page, f"{room.url}/join")
     digit = asked_digit(page)
+    press(page, "Send")
+    expect_text(page, "Draw something first")
     for redraw in (False, True):
         draw_with_mouse(page, DIGITS[digit])
+        expect(page.get_by_text("Draw something first")).to_be_hidden()
         lose_next_reply(page, "drawings")
         press(page, "Send")
         expect_text(page, "safe to send it again")
@@ -47,8 +50,21 @@ def test_a_lost_reply_makes_one_row_under_the_digit_that_was_shown(page, room):
     press(page, "Take my last drawing back")
     expect_text(page, "Taken back.")
     assert stored() == [(digit, len(DIGITS[digit]))]
+    page.route("**/api/drawings", lambda route: route.abort(), times=1)
+    press(page, "Send")
+    expect_text(page, "safe to send it again")
+    press(page, "Take my last drawing back")
+    expect_text(page, "Nothing was taken back")
+
+    lose_next_reply(page, "drawings")
+    press(page, "Send")
+    expect_text(page, "safe to send it again")
+    collections.start("After a lost reply")
     press(page, "Send")
     expect_text(page, "Added as")
+    press(page, "Take my last drawing back")
+    expect_text(page, "Taken back.")
+    assert [len(collections.listing(each.id)) for each in collections.collections()[:2]] == [0, 1]
 
 
 def test_a_slow_send_shows_itself_and_keeps_ink_drawn_since(page, room):

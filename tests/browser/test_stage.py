@@ -6,6 +6,7 @@ import httpx
 from playwright.sync_api import expect
 
 from benchmarks.harness import PAD_READY, PHONE, draw_with_mouse, on_pad, settle, sign_in
+from digitlab.data import collections
 from tests.browser.conftest import draw_with_finger, reading_after, touch, visit
 from tests.drawings import DIGITS
 
@@ -100,6 +101,21 @@ def test_the_finale_ranks_the_models_and_shows_the_hardest_drawing(page, room):
     page.wait_for_function("document.querySelector('.dl-race').clientWidth > 300")
 
 
+def test_the_wall_keeps_its_collection_until_the_stage_is_left(page, room):
+    older = collections.collections()[0]
+    collections.start(f"After {older.name}")
+    visit(page, f"{room.url}/class?view=wall&collection={older.id}&stage=on")
+    for leaves, status in ((False, "0 drawings (closed)"), (True, "0 drawings")):
+        expect(page.get_by_role("button", name="Leave the stage")).to_be_attached()
+        page.keyboard.press("PageDown")
+        page.wait_for_selector(PAD_READY)
+        for button in ("Stage (S)", "Leave the stage (S)") if leaves else ():
+            page.keyboard.press("s")
+            expect(page.get_by_role("button", name=button, exact=True)).to_be_attached()
+        page.keyboard.press("PageUp")
+        expect(page.get_by_text(status, exact=True)).to_be_visible()
+
+
 def test_undo_brings_back_the_presenters_ink_after_the_pen_returns(new_page, server):
     stage, phone = new_page(), new_page(PHONE)
     sign_in(stage, server)
@@ -108,6 +124,9 @@ def test_undo_brings_back_the_presenters_ink_after_the_pen_returns(new_page, ser
     stage.keyboard.press("p")
     phone.goto(stage.locator(".dl-pen-offer a[href]").get_attribute("href"))
     expect(stage.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")
+    stage.reload()
+    expect(stage.get_by_text("The pen is handed over")).to_be_visible()
+    stage.wait_for_selector(PAD_READY)
     stage.keyboard.press("p")
     expect(stage.get_by_role("button", name="Hand over the pen")).to_be_attached()
     stage.keyboard.press("z")
@@ -149,9 +168,10 @@ def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_pa
 
     phone.reload()
     expect(phone.get_by_test_id("pad")).to_have_attribute("data-shows", "strokes")
-    stage.keyboard.press("c")
-    for each in (stage, phone):
-        expect(each.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")
+    for key, shows in (("c", "nothing"), ("z", "strokes"), ("c", "nothing")):
+        stage.keyboard.press(key)
+        for each in (stage, phone):
+            expect(each.get_by_test_id("pad")).to_have_attribute("data-shows", shows)
     stage.keyboard.press("PageDown")
     expect(stage.get_by_test_id("network")).to_be_visible()
     phone.reload()

@@ -7,6 +7,7 @@ from benchmarks.harness import LAPTOP, PHONE, sign_in
 from digitlab.data import collections
 from digitlab.data.collections import Status
 from digitlab.models.catalogue import catalogue
+from digitlab.web.server import disk_cache
 from tests.browser.conftest import choose, visit
 from tests.test_collections import add
 
@@ -28,7 +29,7 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def test_two_tabs_and_double_clicks(presenter):
+def test_two_tabs_and_double_clicks(presenter, own_server):
     add(1)
     first, second = presenter(), presenter("collection=1")
     button(first, "New collection").click()
@@ -36,6 +37,10 @@ def test_two_tabs_and_double_clicks(presenter):
     button(first, "Start it").dblclick()
     expect(second.get_by_role("combobox", name="Collection")).to_have_value("9B")
     expect(second.get_by_text("0 drawings")).to_be_visible()
+    export = second.get_by_role("button", name="Export")
+    expect(export).to_be_disabled()
+    add(2)
+    expect(export).to_be_enabled()
     button(second, "Pause collecting").dblclick(delay=150)
     expect(first.get_by_text("(paused)")).to_be_visible()
     expect(first.get_by_text("is not taking drawings")).to_be_visible()
@@ -50,12 +55,16 @@ def test_two_tabs_and_double_clicks(presenter):
     first.get_by_label("New name").fill("<i>9C</i>")
     button(first, "Rename").click()
     expect(second.get_by_role("combobox", name="Collection")).to_have_value("<i>9C</i>")
+    for view in ("collection-1", "collection-2"):
+        disk_cache.write(("outputs", "0123abcd", view), {})
     button(second, "Rename or delete").click()
     second.get_by_text("Delete…").click()
     button(second, "Delete it").dblclick()
     expect(first.get_by_text("“<i>9C</i>” has been deleted")).to_be_visible()
     expect(first.get_by_text("1 drawing (paused)")).to_be_visible()
     assert [each.name for each in collections.collections()] == ["First collection"]
+    saved = (own_server.home / "cache").glob("outputs-*")
+    assert [path.stem for path in saved] == ["outputs-0123abcd-collection-1"]
 
 
 def test_review_reaches_every_drawing_and_holds_still(presenter):
@@ -79,10 +88,14 @@ def test_review_reaches_every_drawing_and_holds_still(presenter):
     page.get_by_label("Page, of 2").fill("2")
     page.keyboard.press("Enter")
     expect(tiles).to_have_count(5)
-    tiles.last.get_by_role("button").tap()
+    edit = tiles.last.get_by_role("button")
+    edit.press("Enter")
+    expect(button(page, "Save")).to_be_visible()
+    expect(edit).to_be_focused()
     choose(page, "Label", "1")
     button(page, "Save").tap()
     expect(tiles.last.locator("figcaption")).to_have_text("1")
+    expect(edit).to_be_focused()
     assert collections.listing(1)[0] == (1, 1)
 
 

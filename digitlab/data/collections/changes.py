@@ -29,16 +29,21 @@ class Added(NamedTuple):
     presenter_label: int | None = None  # if the presenter has saved one, which then stands
 
 
-def add(strokes: Strokes, label: int, held: bool, key: str | None = None, traced: bool = False) -> Added:
-    """Store a drawing for good. A key stands for one row: used again, it corrects the label or the ink."""
+def add(
+    strokes: Strokes, label: int, held: bool, key: str | None = None, traced: bool = False, once: bool = False
+) -> Added:
+    """Store a drawing for good. A key stands for one row: used again, it corrects the label or the ink.
+
+    That is one row in each collection, or with `once` one in all of them.
+    """
     key = key or secrets.token_urlsafe()
     ink = orjson.dumps([stroke.tolist() for stroke in strokes])
     pixels = normalised(Sample(strokes, traced=traced))
     with transaction() as db:
         newest = read_collections(db)[0]
-        # A closed collection keeps its drawing, and the key is free for the open one.
-        release = "UPDATE drawings SET key = ? WHERE key = ? AND collection != ?"
-        db.execute(release, (secrets.token_urlsafe(), key, newest.id))
+        if not once:  # a closed collection keeps its drawing, and the key is free for the open one
+            release = "UPDATE drawings SET key = ? WHERE key = ? AND collection != ?"
+            db.execute(release, (secrets.token_urlsafe(), key, newest.id))
         query = "SELECT strokes, label, sent_label, held, removed FROM drawings WHERE key = ?"
         earlier = db.execute(query, (key,)).fetchone()
         if earlier and earlier[0] == ink:

@@ -4,7 +4,7 @@
 // that was shown while it was drawn.
 
 import { call, randomKey } from "./api.js";
-import { Collection } from "./collection.js";
+import { Collection, NO_INK } from "./collection.js";
 import { EMPTY, isEmpty } from "./drawing.js";
 import { Pad } from "./pad.js";
 import { recall, store } from "./storage.js";
@@ -68,7 +68,7 @@ export class ClassPad extends Pad {
     const { strokes } = this.canvas.beforeStroke ?? this.canvas.drawing;
     if (!strokes.length) {
       if (this.status.textContent) return; // a double click must not wipe what the first one had to say
-      throw new Error("draw something first");
+      throw new Error(NO_INK);
     }
     // The key lasts until a send is acknowledged, so after a lost reply even a redrawn digit makes one row.
     this.key ??= randomKey();

@@ -9,6 +9,7 @@ import { recall, store } from "./storage.js";
 const PAUSE_POLL_MS = 2000;
 const MAX_NAMES = 4;
 const NOT_ADDED = "Not added.";
+export const NO_INK = "draw something first";
 
 export class Collection {
   queue = Promise.resolve();
@@ -20,6 +21,7 @@ export class Collection {
     this.takeBackButton = pad.root.querySelector('[data-action="takeBack"]');
     this.setLastKey(recall(this.storageName));
     pad.addActions({ takeBack: () => this.inTurn(() => this.takeBack()) });
+    pad.canvas.addEventListener("change", () => pad.withdraw(NO_INK));
   }
 
   // Requests go one after another, so that the last press is the one that counts.
@@ -48,12 +50,12 @@ export class Collection {
     const key = this.lastKey;
     if (!key) return; // a second click
     this.pad.report("Taking it back…");
-    await call("take-back", { key }).catch((error) => {
+    const { removed } = await call("take-back", { key }).catch((error) => {
       throw new Error(`${error.message}, so the drawing may not have been taken back. Try again`);
     });
     this.setLastKey(null);
     this.onTakenBack(key);
-    this.pad.report("Taken back.");
+    this.pad.report(removed ? "Taken back." : "Nothing was taken back: your last drawing is not stored.");
   }
 
   setLastKey(key) {

@@ -13,12 +13,25 @@ function reveal() {
     nearest.firstElementChild.scrollIntoView({ block: "center" });
 }
 
+// New tiles replace the button that had the focus, and an editor that closes takes the focus with it.
+function replaceTiles(gallery, html, editor) {
+  const tiles = () => [...gallery.querySelectorAll("figure")];
+  const focused = document.activeElement;
+  const isEditing = editor && (focused === document.body || focused.closest(`.st-key-${editor}`));
+  const place = tiles().findIndex((tile) =>
+    isEditing ? tile.matches(".dl-marked") : tile.contains(focused),
+  );
+  gallery.innerHTML = html;
+  if (isEditing && gallery.querySelector(".dl-marked")) return; // it is still open
+  tiles()[place]?.querySelector("button")?.focus({ preventScroll: true });
+}
+
 export default function ({ parentElement, data, setTriggerValue }) {
   const gallery = parentElement.querySelector(".dl-gallery");
   const isFirst = gallery.shown === undefined;
   if (gallery.shown !== data.html) {
     gallery.shown = data.html;
-    gallery.innerHTML = data.html;
+    replaceTiles(gallery, data.html, data.editor);
   }
   if (data.reveal && data.reveal !== gallery.dataset.reveal) {
     gallery.dataset.reveal = data.reveal;

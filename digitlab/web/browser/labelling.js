@@ -1,12 +1,13 @@
 // "That was a…": adds the drawing, or the chosen digit of a number, to the collection.
 
 import { call, randomKey } from "./api.js";
-import { Collection } from "./collection.js";
+import { Collection, NO_INK } from "./collection.js";
 import { toMessage } from "./drawing.js";
 import { recall, store } from "./storage.js";
 
 const LABELLED = "labelled";
 const MAX_REMEMBERED = 30;
+const BORROWED = "only your own handwriting can be added";
 
 export class Labelling {
   constructor(pad) {
@@ -17,14 +18,15 @@ export class Labelling {
       pad.canvas.addEventListener(type, () => {
         const { lastOutcome } = this.collection;
         if (lastOutcome) pad.withdraw(lastOutcome); // it was about other ink
+        if (!pad.canvas.drawing.borrowed) pad.withdraw(BORROWED);
       });
     }
   }
 
   label(label) {
     const { drawing } = this.pad.canvas;
-    if (drawing.borrowed) throw new Error("only your own handwriting can be added");
-    if (!drawing.strokes.length) throw new Error("draw something first");
+    if (drawing.borrowed) throw new Error(BORROWED);
+    if (!drawing.strokes.length) throw new Error(NO_INK);
     const { reading, isSettled } = this.pad.view();
     const { chosen } = this.pad;
     return this.collection.inTurn(async () => {

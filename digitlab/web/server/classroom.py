@@ -33,7 +33,8 @@ class Classroom:
             if key in self._taken_back:
                 raise InputError("that drawing was taken back")
             try:
-                added = collections.add(sample.drawn or [], label, held, key, sample.traced)
+                # A prompted drawing's key comes again only when its reply was lost.
+                added = collections.add(sample.drawn or [], label, held, key, sample.traced, once=prompted)
             except collections.PausedError:
                 return {"stored": False, "paused": True}
         if prompted and added.is_new:
@@ -42,7 +43,9 @@ class Classroom:
         review = {"held": added.held, "removed": added.removed, "presenterLabel": added.presenter_label}
         return {"stored": True, "key": added.key} | review | next_step
 
-    def take_back(self, key: str) -> None:
+    def take_back(self, key: str) -> bool:
+        """False if there was nothing to take back. A repeat, after a lost reply, counts as done."""
         with self._lock:
-            collections.take_back(key)
+            is_done = collections.take_back(key) or key in self._taken_back
             self._taken_back.append(key)
+        return is_done

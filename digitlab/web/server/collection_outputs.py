@@ -82,5 +82,10 @@ class CollectionOutputs:
             self._known[key] = known
 
 
+def erase_saved(view_key: str) -> None:
+    """For a collection that has been deleted."""
+    disk_cache.erase(f"outputs-*-{view_key}")
+
+
 def _key(model: Model, view_key: str) -> tuple[str, ...]:
     return "outputs", store.fingerprint(model), view_key

@@ -54,8 +54,7 @@ async def contribute(request: Request) -> Any:
 async def take_back(request: Request) -> Any:
     check_rate(request, "drawing")
     key = _key(parse_drawing(await read_body(request, MAX_TAKE_BACK_BYTES)))
-    await run_in_threadpool(services().classroom.take_back, key)
-    return {"removed": True}
+    return {"removed": await run_in_threadpool(services().classroom.take_back, key)}
 
 
 def _label(message: dict[str, Any]) -> int:

@@ -25,6 +25,13 @@ def write(key: tuple[object, ...], arrays: dict[str, Array]) -> None:
         write_whole(home() / "cache" / _file_name(key), pack(arrays, compress=True))
 
 
+def erase(pattern: str) -> None:
+    """The pattern is a glob for keys, with hyphens between their parts."""
+    for path in (home() / "cache").glob(f"{pattern}.npz"):
+        with contextlib.suppress(OSError):
+            path.unlink()
+
+
 def _file_name(key: tuple[object, ...]) -> str:
     name = "-".join(map(str, key))
     if not SAFE_NAME.fullmatch(name):

@@ -21,7 +21,8 @@ class Offer:
         self.ink = NO_INK
         self.version = 0
         self.wipes = 0
-        self.kept = 0  # the strokes that the last wipe left
+        self.kept = NO_INK  # what the last wipe left
+        self._cleared: dict[str, Any] | None = None  # for the presenter's Undo, until there is new ink
         self._changed = asyncio.Event()
         self._watched = time.monotonic()
 
@@ -42,12 +43,20 @@ class Offer:
         """Ink that was sent before the device heard of a wipe is dropped."""
         if wipes == self.wipes:
             self.show(ink)
+            if ink["strokes"]:
+                self._cleared = None
 
     def wipe(self, is_undo: bool) -> None:
-        strokes = self.ink["strokes"][:-1] if is_undo else []
+        ink: dict[str, Any] = self.ink | {"isPenDown": False}
+        if is_undo:
+            self.kept = self._cleared or ink | {"strokes": ink["strokes"][:-1]}
+            self._cleared = None
+        else:
+            self.kept = NO_INK
+            if ink["strokes"]:
+                self._cleared = ink
         self.wipes += 1
-        self.kept = len(strokes)
-        self.show(self.ink | {"strokes": strokes, "isPenDown": False})
+        self.show(self.kept)
 
     def show(self, ink: dict[str, Any]) -> None:
         self.ink = ink

@@ -67,7 +67,8 @@ async def _move(message: Message) -> Message:
         strokes = [stroke.tolist() for stroke in check_strokes(move.strokes)]
         ink = {"strokes": strokes, "frame": move.frame, "isPenDown": move.is_pen_down and bool(strokes)}
         offered.draw(ink, move.wipes)
-    return {"wipes": offered.wipes, "kept": offered.kept, "isWatched": offered.is_watched}
+    kept = offered.kept if move.wipes != offered.wipes else None
+    return {"wipes": offered.wipes, "kept": kept, "isWatched": offered.is_watched}
 
 
 async def watch(socket: WebSocket) -> None:

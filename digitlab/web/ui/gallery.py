@@ -21,11 +21,12 @@ def component(name: str, *scripts: str, html: str | None = None) -> Callable[...
 
 
 def clickable(
-    html: str, key: str, on_pick: Callable[[str], None] | None = None, reveal: str = ""
+    html: str, key: str, on_pick: Callable[[str], None] | None = None, reveal: str = "", editor: str = ""
 ) -> str | None:
     """Show HTML made by `tiles_html`, and return what a tile's button stands for when it is pressed.
 
-    When `reveal` changes, the gallery is scrolled into view.
+    When `reveal` changes, the gallery is scrolled into view. `editor` is the key of a container that
+    edits the marked tile, which gets the focus back from it.
     """
 
     def picked() -> None:
@@ -33,7 +34,7 @@ def clickable(
             on_pick(str(pick))
 
     result = component("gallery", "gallery.js", html='<div class="dl-gallery"></div>')(
-        key=key, data={"html": html, "reveal": reveal}, on_pick_change=picked
+        key=key, data={"html": html, "reveal": reveal, "editor": editor}, on_pick_change=picked
     )
     return result.pick and str(result.pick)
 

@@ -6,6 +6,7 @@ import { PacedSocket } from "../paced-socket.js";
 import { recall, store } from "../storage.js";
 
 const OFFER = "pen-offer"; // stored, so that the pen stays handed over on the next page and after a reload
+const OWN_INK = "pen-own-ink"; // what the holder's ink replaced
 const HELD = "The pen is handed over. C clears, P takes it back.";
 
 export class HandOver {
@@ -53,14 +54,21 @@ export class HandOver {
   set(offer) {
     this.watching?.abort();
     if (this.isHeld && this.pad?.canvas.isPenDown) this.pad.canvas.mirror(this.pad.canvas.drawing, false);
-    if (this.ownInk) this.pad.canvas.remember(this.ownInk); // so that Undo brings it back
-    Object.assign(this, { offer, seen: null, isHeld: false, ownInk: null });
+    if (!offer) this.returnOwnInk();
+    Object.assign(this, { offer, seen: null, isHeld: false });
     store(OFFER, offer);
     this.button.textContent = offer ? "Take the pen back (P)" : "Hand over the pen (P)";
     this.showOffer(false);
     if (!offer || this.signal.aborted) return;
     this.watching = new AbortController();
     this.socket = new PacedSocket("pen/watch", this, this.watching.signal);
+  }
+
+  // So that Undo brings it back.
+  returnOwnInk() {
+    const ownInk = recall(OWN_INK);
+    if (ownInk) this.pad?.canvas.remember(ownInk);
+    store(OWN_INK, null);
   }
 
   showOffer(isShown) {
@@ -101,7 +109,7 @@ export class HandOver {
     // A take-back may be heard of here first. Showing it then would invite a P that `toggle` still ignores.
     if (error && this.isBusy) return;
     if (error) return this.set(null);
-    if (isHeld && this.isWaiting) this.ownInk = this.pad?.canvas.drawing;
+    if (isHeld && this.pad && !recall(OWN_INK)) store(OWN_INK, this.pad.canvas.drawing);
     this.isHeld = isHeld;
     this.showOffer(!isHeld);
     if (isHeld && version !== this.seen) {

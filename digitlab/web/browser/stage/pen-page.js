@@ -54,15 +54,14 @@ class HeldPen {
     const wasWiped = this.wipes !== null && wipes !== this.wipes;
     this.wipes = wipes;
     store(`pen-wipes-${this.token}`, wipes);
-    if (wasWiped) this.keepStrokes(kept);
+    if (wasWiped) this.keep(kept);
     this.pad.acceptInk();
     this.say(isWatched ? WATCHED : UNWATCHED);
   }
 
-  keepStrokes(count) {
+  keep({ strokes, frame }) {
     const { canvas } = this.pad;
-    const finished = canvas.beforeStroke ?? canvas.drawing;
-    canvas.reset(count ? { ...finished, strokes: finished.strokes.slice(0, count) } : EMPTY);
+    canvas.reset(strokes.length ? { strokes, frame: frame ?? undefined } : EMPTY);
   }
 
   onClose() {

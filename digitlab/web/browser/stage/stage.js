@@ -7,7 +7,7 @@ import { arrive } from "./clicker.js";
 import { HandOver } from "./hand-over.js";
 
 const TAKES_LETTERS = "input:not([type=checkbox], [type=range]), textarea, [role=dialog], [role=menu]";
-const CHOICES = ["show", "models", "model", "beside"]; // link parameters that a page still has on return
+const CHOICES = ["show", "models", "model", "beside", "collection"]; // what a page's link still has on return
 const CHART_REM = 14.5; // charts are laid out in pixels, for a rem of about this size
 
 const isOn = () => linkParameter("stage") === "on";
@@ -32,6 +32,7 @@ class Stage {
       ? "Leave the stage (S)"
       : "Stage (S)";
     for (const link of this.links) link.ariaCurrent = link === this.here ? "page" : null;
+    if (!data.isOn) this.forgetCollection();
     if (data.pen) this.handOver ??= new HandOver(this.root, data.pen.address, this.signal);
     requestAnimationFrame(() => this.measure());
     arrive(this);
@@ -61,6 +62,12 @@ class Stage {
     const choices = [...new URLSearchParams(location.search)].filter(([name]) => CHOICES.includes(name));
     store(`stage-${this.here?.href}`, Object.fromEntries(choices));
     followLink(link.href, { ...recall(`stage-${link.href}`), stage: "on" });
+  }
+
+  // The next time on stage may be for another class, and the stage has no list to choose it from.
+  forgetCollection() {
+    const wall = this.links.find((link) => link.search === "?view=wall");
+    store(`stage-${wall.href}`, null);
   }
 
   // Says whether that is another page.

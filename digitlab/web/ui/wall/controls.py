@@ -4,12 +4,14 @@ import streamlit as st
 
 from digitlab.data import collections
 from digitlab.data.collections import MAX_NAME, Collection
+from digitlab.data.views import collection_key
 from digitlab.models.names import slug
+from digitlab.web.server import collection_outputs
 from digitlab.web.ui import look, url
 from digitlab.web.ui.wall.actions import attempt
 
 
-def show(collection: Collection, newest: Collection) -> bool:
+def show(collection: Collection, newest: Collection, is_empty: bool) -> bool:
     """Returns whether the presenter is reviewing."""
     st.button(
         "Pause collecting",
@@ -24,7 +26,10 @@ def show(collection: Collection, newest: Collection) -> bool:
         _rename(collection)
         _delete(collection)
     file_name = f"{slug(collection.name) or 'collection'}.jsonl"
-    look.download_button("Export", lambda: collections.export(collection), file_name)
+    if is_empty:
+        st.button("Export", "no-export", type="tertiary", icon=":material/download:", disabled=True)
+    else:
+        look.download_button("Export", lambda: collections.export(collection), file_name)
     return url.switch("Review drawings", "review")
 
 
@@ -50,5 +55,10 @@ def _rename(collection: Collection) -> None:
 def _delete(collection: Collection) -> None:
     with st.expander("Delete…"):
         look.say(f"This erases “{collection.name}” and all its drawings for good. Export keeps a copy.")
-        delete = collections.delete, collection.id
+        delete = _erase, collection
         st.button("Delete it", f"delete-{collection.id}", on_click=attempt, args=delete, type="primary")
+
+
+def _erase(collection: Collection) -> None:
+    collections.delete(collection.id)
+    collection_outputs.erase_saved(collection_key(collection))

@@ -7,6 +7,7 @@ from digitlab.data.collections import Status
 from digitlab.web.markup.pictures import Tile, ink_url, tiles_html
 from digitlab.web.ui.wall.actions import attempt, tell
 
+KEY = "wall-editor"
 PICTURE_SIZE = 84
 ERASED = "That drawing has been taken back or erased."
 
@@ -41,7 +42,7 @@ def show(page: list[int], hint: str) -> None:
         close()
         return
     label_key = f"label-{chosen}-{label}"
-    with st.container(border=True, horizontal=True, vertical_alignment="bottom", key="wall-editor"):
+    with st.container(border=True, horizontal=True, vertical_alignment="bottom", key=KEY):
         tile = Tile(ink_url(pictures[0]), f"Drawing {chosen}, being edited")
         st.html(tiles_html([tile], PICTURE_SIZE), width=PICTURE_SIZE)
         st.selectbox("Label", range(10), label, key=label_key, width=90)

@@ -21,9 +21,10 @@ def show(presenter: bool) -> None:
     known = collections.collections()
     with st.container(horizontal=True, vertical_alignment="bottom", key="wall-controls"):
         chosen = _choose(known)
-        reviewing = presenter and controls.show(chosen, newest=known[0])
+        is_empty = _is_empty(chosen.id)
+        reviewing = presenter and controls.show(chosen, known[0], is_empty)
     seconds = PRESENTER_REFRESH_SECONDS if presenter else GUEST_REFRESH_SECONDS
-    st.fragment(_refreshed, run_every=seconds)(_outline(known), chosen.id, presenter, reviewing)
+    st.fragment(_refreshed, run_every=seconds)(_outline(known), chosen.id, is_empty, presenter, reviewing)
     if not presenter and not stage.is_on():
         look.locked("The presenter has more controls here.")
 
@@ -36,6 +37,8 @@ def _choose(known: list[Collection]) -> Collection:
         is_unchanged = st.query_params.get("collection", str(shown.id)) == str(shown.id)
         if shown.id not in by_id:
             tell(f"“{shown.name}” has been deleted.")
+        elif not is_unchanged:
+            tell("")  # it was about the other collection
         if is_unchanged and (shown.id not in by_id or shown.id == newest_then != newest.id):
             st.query_params.pop("collection", None)
     names = {each.id: each.name for each in known}
@@ -46,14 +49,21 @@ def _choose(known: list[Collection]) -> Collection:
 
 
 def _outline(known: list[Collection]) -> list[Collection]:
-    """All that the controls depend on."""
+    """The collections, whatever their drawings."""
     return [each._replace(revision=0) for each in known]
 
 
-def _refreshed(outline: list[Collection], shown: int, presenter: bool, reviewing: bool) -> None:
+def _is_empty(collection: int) -> bool:
+    return not collections.count(collection, Status.SHOWN)
+
+
+def _refreshed(
+    outline: list[Collection], shown: int, was_empty: bool, presenter: bool, reviewing: bool
+) -> None:
     with services().priority.turn(), look.errors_shown():
         known = collections.collections()
-        if _outline(known) != outline:  # another tab has changed them
+        export_changed = presenter and not stage.is_on() and _is_empty(shown) != was_empty
+        if export_changed or _outline(known) != outline:  # the controls are outside this fragment
             url.rerun_page()
             return
         collection = next(each for each in known if each.id == shown)

@@ -38,13 +38,14 @@ def show(collection: Collection) -> None:
         page = listed[gallery.page_of(len(listed), PER_PAGE, within=("collection", "show", "label"))]
         new = len(set(current).difference(listed))
         st.button(f"Show {new:,} new" if new else "Refresh", "wall-refresh", on_click=_refresh)
-        if which == "removed" and current:
-            _erase(sorted(set(listed).intersection(current)))
+        if which == "removed" and (erasable := set(listed).intersection(current)):
+            _erase(sorted(erasable))
 
     grid, side = st.columns([3, 1])
     with grid:
         if page:
-            gallery.clickable(tiles_html(_tiles(page, which), TILE_SIZE), "review", on_pick=_pick)
+            tiles = tiles_html(_tiles(page, which), TILE_SIZE)
+            gallery.clickable(tiles, "review", on_pick=_pick, editor=editor.KEY)
         else:
             look.say("There are no such drawings.")
     with side:
