@@ -17,6 +17,7 @@ from digitlab.data import collections
 from digitlab.errors import TooLargeError
 from digitlab.importing import limits
 from digitlab.importing.batch import Batch
+from digitlab.importing.exports import export_model
 from digitlab.importing.from_arrays import read_npz
 from digitlab.importing.options import Options
 from digitlab.ink.strokes import check_strokes
@@ -179,6 +180,14 @@ def test_an_onnx_model_can_be_exported_and_imported_again(cli, tmp_path):
     assert "mine-2: 96.86%" in cli("import", tmp_path / "m.digitlab")
     shutil.rmtree(original.folder)
     assert digitlab.load_model("mine-2").name == "Mine 2"
+
+
+def test_a_deleted_model_does_not_export_its_namesake():
+    first = digitlab.import_model(logistic(plain=True), "Mine", divisor=1)
+    manage.delete(first.id)
+    assert digitlab.import_model(logistic(plain=False), "Mine", divisor=1).id == first.id
+    with pytest.raises(digitlab.InputError, match="has been deleted"):
+        export_model(first)
 
 
 def test_a_failed_export_leaves_no_file(cli, tmp_path, monkeypatch):

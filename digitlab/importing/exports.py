@@ -30,6 +30,8 @@ def export_model(model: Model) -> bytes:
     file = io.BytesIO()
     try:
         description = msgspec.json.decode((model.folder / DESCRIPTION).read_bytes())
+        if description["card"].get("created", "") != model.card.created:  # another model has its id
+            raise InputError(f"“{model.name}” has been deleted")
         description["card"]["name"] = model.name
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(DESCRIPTION, msgspec.json.format(msgspec.json.encode(description)))
