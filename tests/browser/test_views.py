@@ -162,6 +162,8 @@ def test_a_download_has_the_weights_on_show_and_the_code_is_a_script(page, serve
     with page.expect_download() as download:
         page.get_by_role("button", name="Python script").click()
     assert "sizes = [784, 50, 100, 10]" in download.value.path().read_text()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_inside_fits_a_small_projector(new_page, server):

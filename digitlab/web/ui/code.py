@@ -53,6 +53,7 @@ def _show(recipe: Recipe, file_stem: str) -> None:
     # A script called "knn.py" is harmless, but "tree.py" or "keras.py" could hide a library.
     name = f"train_{file_stem.replace('-', '_')}"
     with st.container(horizontal=True):
-        look.download_button("Python script", lambda: code, f"{name}.py")
-        look.download_button("Notebook", lambda: notebook(recipe), f"{name}.ipynb")
+        # Made now: a button that waits for its file drops the focus, and Escape then misses the dialog.
+        look.download_button("Python script", code, f"{name}.py")
+        look.download_button("Notebook", notebook(recipe), f"{name}.ipynb")
     st.code(code, "python")

@@ -127,7 +127,7 @@ def table(
 
 
 def download_button(
-    label: str, content: Callable[[], bytes | str], name: str, help_text: str | None = None
+    label: str, content: str | Callable[[], bytes | str], name: str, help_text: str | None = None
 ) -> None:
     st.download_button(
         label,
