@@ -247,7 +247,7 @@ def test_lists_of_answers_leave_out_hidden_models(inside):
     def listed(app):
         charted = [name for chart in app.get("vega_lite_chart") for name in rows_of(chart).get("model", [])]
         clickable = [str(each.proto) for each in app.get("bidi_component")]
-        return " ".join([text_of(app), *charted, *clickable])
+        return " ".join([text_of(app), *map(str, charted), *clickable])
 
     compare = new_session("compare")
     lists = [

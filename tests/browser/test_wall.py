@@ -39,8 +39,6 @@ def test_two_tabs_and_double_clicks(presenter, own_server):
     expect(second.get_by_text("0 drawings")).to_be_visible()
     export = second.get_by_role("button", name="Export")
     expect(export).to_be_disabled()
-    add(2)
-    expect(export).to_be_enabled()
     button(second, "Pause collecting").dblclick(delay=150)
     expect(first.get_by_text("(paused)")).to_be_visible()
     expect(first.get_by_text("is not taking drawings")).to_be_visible()
@@ -50,6 +48,8 @@ def test_two_tabs_and_double_clicks(presenter, own_server):
     ]
     button(first, "Resume collecting").click()
     expect(button(second, "Pause collecting")).to_be_enabled()
+    add(2)
+    expect(export).to_be_enabled()
 
     button(first, "Rename or delete").click()
     first.get_by_label("New name").fill("<i>9C</i>")
