@@ -97,6 +97,27 @@ def test_a_scribble_delays_no_digit_and_lets_smaller_drawings_pass(batches):
     assert batches == [["blocks"], ["digit"], ["small"], ["large"]]
 
 
+def test_a_digit_passes_a_queue_of_frames(batches):
+    model = catalogue.catalogue().models["cnn"]
+
+    def frame():
+        batches.append("frame")
+        batches.release.wait(PATIENCE)
+
+    async def test(reader):
+        frames = asyncio.gather(*(reader.call_about(digit(1), model, frame) for _ in range(30)))
+        while not batches:
+            await asyncio.sleep(0.01)
+        reading = asyncio.create_task(reader.read(digit(4, source="digit")))
+        await asyncio.sleep(0.1)
+        batches.release.set()
+        await asyncio.gather(frames, reading)
+
+    with_reader(test)
+    assert batches.count("frame") == 30
+    assert batches.index(["digit"]) == 2
+
+
 def test_answers_go_on_while_a_model_loads(home, monkeypatch):
     loading, release, read = threading.Event(), threading.Event(), store.read
 

@@ -13,6 +13,7 @@ from digitlab.reading.readings import ModelSet, Reading, read_samples
 
 Result = TypeVar("Result")
 SECONDS_BEHIND_PER_COST = 0.01  # a costly drawing lets later ones pass, but only for so long
+CALLS_AT_ONCE = 2  # one running and one ready, so that the thread never idles
 
 
 @dataclass(eq=False)
@@ -34,6 +35,7 @@ class Lane:
         self._thread = ThreadPoolExecutor(1, name)
         self._waiting: list[Question] = []
         self._has_work = asyncio.Event()
+        self._calls = asyncio.Semaphore(CALLS_AT_ONCE)
 
     async def read(self, sample: Sample, models: ModelSet, with_inputs: bool, cost: float) -> Reading:
         due = time.monotonic() + cost * SECONDS_BEHIND_PER_COST
@@ -43,11 +45,9 @@ class Lane:
         return await answer
 
     async def call(self, function: Callable[[], Result]) -> Result:
-        def work() -> Result:
-            with self._around():
-                return function()
-
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        """Other work. It queues outside the thread, so that a batch never waits behind a room's worth."""
+        async with self._calls:
+            return await self._on_thread(function)
 
     async def run(self) -> None:
         try:
@@ -57,6 +57,13 @@ class Lane:
                     await self._answer(batch)
         finally:
             self._thread.shutdown(wait=False, cancel_futures=True)
+
+    async def _on_thread(self, function: Callable[[], Result]) -> Result:
+        def work() -> Result:
+            with self._around():
+                return function()
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
 
     def _next_batch(self) -> list[Question]:
         """The most urgent question, and as many as fit of those that ask the same models."""
@@ -72,7 +79,7 @@ class Lane:
         return batch
 
     async def _answer(self, batch: list[Question]) -> None:
-        results = await self.call(lambda: _read(batch))
+        results = await self._on_thread(lambda: _read(batch))
         for question, result in zip(batch, results, strict=True):
             if question.answer.cancelled():
                 continue

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any, TypeVar
 
 from digitlab.data.grids import from_hex
@@ -63,12 +62,8 @@ class Reader:
         except TimeoutError:
             return reading
 
-    async def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """Other live work, such as a forward pass. Every pad waits for it, so keep it to milliseconds."""
-        return await self._quick.call(partial(function, *arguments))
-
     async def call_about(self, sample: Sample, model: Model, function: Callable[[], Result]) -> Result:
-        """Live work on this drawing with this model, in whichever lane they belong."""
+        """Live work on this drawing with this model, in whichever lane they belong. Keep it short."""
         if model in self._models.slow(await self._models.snapshot()):
             return await self._slow_models.call(function)
         return await self._lane_for(sample).call(function)
