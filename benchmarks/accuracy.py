@@ -90,7 +90,7 @@ def print_sets(data: Path, study: bool, models: ModelSet) -> None:
     sheets = handwriting.sheets(data)
     labels = [sheet.label or "" for sheet in sheets]
     read = [(reading["text"] or "").replace(" ", "") for reading in read_samples(sheets, models)]
-    total("sheets, characters", sum(map(edit_distance, read, labels)), sum(map(len, labels)))
+    total("sheets, characters", sum(map(edit_distance, read, labels, strict=True)), sum(map(len, labels)))
 
 
 def main() -> None:

@@ -99,7 +99,7 @@ async def _fetch(port: int, remaining: list[str]) -> None:
                 )
                 try:
                     head = (await reader.readuntil(b"\r\n\r\n")).lower()
-                except (asyncio.IncompleteReadError, ConnectionResetError):
+                except asyncio.IncompleteReadError, ConnectionResetError:
                     remaining.append(path)  # the server took it for idle while its last reply was on the link
                     break
                 await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))

@@ -6,7 +6,7 @@ import shutil
 import time
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
@@ -36,8 +36,7 @@ IDLE_SHARE = 0.1  # of one core
 WALL, SCORING = "class?view=wall", "scoring…"
 WARM_UP = ("inside?step=input", "compare?view=robustness", "data?view=map")  # so that imports are not counted
 
-Figures = TypeVar("Figures")
-Work = Callable[[Server, int], Awaitable[object]]
+type Work = Callable[[Server, int], Awaitable[object]]
 
 
 class Cost(NamedTuple):
@@ -123,7 +122,7 @@ def _collect(home: Path, count: int) -> None:
             time.sleep(0.5)
 
 
-def _in_a_copy(folder: Path, measure: Callable[[Server], Awaitable[Figures]]) -> Figures:
+def _in_a_copy[Figures](folder: Path, measure: Callable[[Server], Awaitable[Figures]]) -> Figures:
     """On a new server, with nothing computed for the new model."""
 
     async def warmed(server: Server) -> Figures:

@@ -38,7 +38,7 @@ delete Object.groupBy; delete Map.groupBy; delete URL.parse; delete AbortSignal.
 delete Element.prototype.checkVisibility;
 """
 
-Drawing = Sequence[Sequence[Sequence[float]]]
+type Drawing = Sequence[Sequence[Sequence[float]]]
 
 
 class Run(NamedTuple):

@@ -7,11 +7,10 @@ import time
 from collections.abc import Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from benchmarks.harness import free_port
 
-Result = TypeVar("Result")
 CHUNK_BYTES = 4096  # connections take turns in pieces of this size
 
 
@@ -27,7 +26,7 @@ class Link:
     def url(self) -> str:
         return f"http://localhost:{self.port}"
 
-    def start(self, work: Coroutine[Any, Any, Result]) -> Future[Result]:
+    def start[Result](self, work: Coroutine[Any, Any, Result]) -> Future[Result]:
         """Run something on the link's own thread, while the caller drives a browser."""
         return asyncio.run_coroutine_threadsafe(work, self.loop)
 

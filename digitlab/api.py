@@ -123,7 +123,7 @@ def _native_picture(picture: Any, side: int) -> Array:
     expected = f"picture: expected one picture of {side}×{side} numbers"
     try:
         pixels = np.asarray(picture, np.float32)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{expected}, got {type(picture).__name__}") from None
     if side_of(pixels.shape) != side:
         raise InputError(f"{expected}, got shape {pixels.shape}")

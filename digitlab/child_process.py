@@ -19,8 +19,8 @@ from digitlab.errors import InputError, TooLargeError
 CHECK_SECONDS = 0.02
 LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 
-Message = dict[str, Any]
-Send = Callable[[Message], None]
+type Message = dict[str, Any]
+type Send = Callable[[Message], None]
 
 
 class StoppedError(Exception):

@@ -9,7 +9,7 @@ from digitlab.models.history import History
 from digitlab.models.model import Model
 from digitlab.models.network import LINEAR
 
-Rows = list[dict[str, Any]]
+type Rows = list[dict[str, Any]]
 SHIPPED_SETS = {28: "MNIST", 8: "the 8×8 digits"}
 
 

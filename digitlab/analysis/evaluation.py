@@ -55,7 +55,7 @@ class Evaluation:
     def counts(self) -> Array:
         return confusion(self.view.labels[self.unseen], self.predicted[self.unseen])
 
-    def counts_beside(self, other: "Evaluation") -> Array:
+    def counts_beside(self, other: Evaluation) -> Array:
         """On the digits that are new to both, so that one matrix can be taken from the other."""
         shared = self.unseen & other.unseen
         return confusion(self.view.labels[shared], self.predicted[shared])
@@ -67,5 +67,5 @@ class Evaluation:
         confidence = -np.abs(self.outputs[rows, 0] - predicted) if is_value else self.scores[rows, predicted]
         return rows[np.argsort(-confidence, kind="stable")]
 
-    def only_correct(self, other: "Evaluation") -> Array:
+    def only_correct(self, other: Evaluation) -> Array:
         return np.flatnonzero(self.correct & ~other.correct & self.unseen & other.unseen)

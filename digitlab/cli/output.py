@@ -2,12 +2,11 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 import orjson
 
-Item = TypeVar("Item")
 json_flag = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
 
 
@@ -33,7 +32,7 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else "?" for c in text)
 
 
-def counted(items: Iterable[Item], quiet: bool = False) -> Iterable[Item]:
+def counted[Item](items: Iterable[Item], quiet: bool = False) -> Iterable[Item]:
     """With a running count, when someone is watching."""
     if quiet or not sys.stderr.isatty():
         return items

@@ -16,15 +16,15 @@ class DataSet:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def __getitem__(self, rows: slice | Array) -> "DataSet":
+    def __getitem__(self, rows: slice | Array) -> DataSet:
         return DataSet(self.images[rows], self.labels[rows])
 
-    def __add__(self, other: "DataSet") -> "DataSet":
+    def __add__(self, other: DataSet) -> DataSet:
         return DataSet(
             np.concatenate((self.images, other.images)), np.concatenate((self.labels, other.labels))
         )
 
-    def subsample(self, count: int) -> "DataSet":
+    def subsample(self, count: int) -> DataSet:
         """At most `count` rows from all over the set, and the same ones every time."""
         if count >= len(self):
             return self

@@ -24,7 +24,7 @@ def to_hex(grid: Grey) -> str:
 def from_hex(text: Any) -> Grey:
     try:
         pixels = np.frombuffer(bytes.fromhex(text), np.uint8)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pixels = np.empty(0, np.uint8)
     side = side_of(pixels.shape)
     if side is None or pixels.max() > FULL_INK[side]:

@@ -15,7 +15,7 @@ from digitlab.places import ARTIFACTS
 FOLDER = ARTIFACTS / "data"
 NAMES = {28: "MNIST", 8: "8×8 digits"}
 SMALL_TRAINING_ROWS = 1000
-Split = Literal["train", "test"]
+type Split = Literal["train", "test"]
 
 
 @cache

@@ -160,7 +160,7 @@ class Batch:
                 member.filename = member.filename.replace("\\", "/")  # as some Windows tools write them
                 try:
                     archive.extract(member, folder)
-                except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+                except zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError:
                     cause = "needs a password" if member.flag_bits & ENCRYPTED else "cannot be unpacked"
                     failed[PurePosixPath(member.filename)] = InputError(f"it {cause}")
         return folder, failed

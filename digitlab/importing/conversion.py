@@ -22,8 +22,8 @@ from digitlab.models.publish import TOLERANCE
 
 ALL_DIGITS = tuple(range(10))
 PROBES = 8
-Shape = tuple[int, ...]
-Forward = Callable[[Array], Array]  # from scaled pixels (n, side, side) to outputs
+type Shape = tuple[int, ...]
+type Forward = Callable[[Array], Array]  # from scaled pixels (n, side, side) to outputs
 
 
 class Conversion(NamedTuple):
@@ -115,7 +115,7 @@ def library_call(failure: str, advice: str = "") -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
             yield
-    except (InputError, NotPlainError, MemoryError):
+    except InputError, NotPlainError, MemoryError:
         raise
     except Exception as error:
         raise InputError(f"{failure} ({first_line(error)}). {advice}".strip()) from error

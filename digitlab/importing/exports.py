@@ -62,7 +62,7 @@ def exported_name(path: Path) -> str | None:
     try:
         with zipfile.ZipFile(path) as archive, archive.open(DESCRIPTION) as file:
             return str(msgspec.json.decode(file.read(MAX_DESCRIPTION_BYTES))["card"]["name"])
-    except (OSError, LookupError, TypeError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except OSError, LookupError, TypeError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error:
         return None
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from digitlab.errors import InputError
 from digitlab.importing import limits, remedies
 
-Format = Literal["export", "keras", "npz", "onnx"]
+type Format = Literal["export", "keras", "npz", "onnx"]
 HDF5 = b"\x89HDF"
 PICKLE = b"\x80"
 OLD_TORCH = b"\x8a\x0a\x6c\xfc\x9c\x46"  # the pickled number that torch.save began with before 1.6
@@ -55,7 +55,7 @@ def is_zip_of_files(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return _zip_format(archive.namelist()) is None
-    except (OSError, zipfile.BadZipFile):
+    except OSError, zipfile.BadZipFile:
         return False
 
 

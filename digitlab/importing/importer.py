@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from digitlab.data.shipped import shipped
 from digitlab.errors import InputError
-from digitlab.importing import exports, formats, scalings, search
+from digitlab.importing import exports, formats, remedies, scalings, search
+from digitlab.importing.availability import require_tensorflow
 from digitlab.importing.conversion import Conversion, Forward
 from digitlab.importing.from_arrays import from_arrays, read_npz
 from digitlab.importing.from_keras import from_keras, is_keras_model
@@ -43,6 +44,7 @@ def import_file(path: Path, destination: Destination, options: Options, opened: 
         case "npz":
             source = read_npz(path)
         case "keras":
+            require_tensorflow("A Keras file", remedies.KERAS_AS_ONNX)
             from digitlab.importing.keras_files import load_keras_file
 
             source = load_keras_file(path)

@@ -14,7 +14,6 @@ import h5py
 
 from digitlab.errors import InputError
 from digitlab.importing import limits, remedies
-from digitlab.importing.availability import require_tensorflow
 from digitlab.importing.conversion import library_call
 
 LAYERS_WITH_CODE = {"Lambda", "TFSMLayer", "TorchModuleWrapper", "JaxLayer", "FlaxLayer"}
@@ -32,7 +31,6 @@ def load_keras_file(path: Path) -> Any:
         if isinstance(part.get("vocabulary"), str):
             raise InputError("one of its layers reads another file, which a model may not do")
 
-    require_tensorflow("A Keras file", remedies.KERAS_AS_ONNX)
     from digitlab.importing.quiet_tensorflow import keras
 
     known = {"softmax_v2": keras.activations.softmax}  # the name under which tf.nn.softmax is saved

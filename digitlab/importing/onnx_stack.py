@@ -134,7 +134,9 @@ class _Reader:
             self.order = self.order.reshape(1, -1)
         else:
             axes = tuple(inputs[1] if len(inputs) > 1 else settings["axes"])
-            self.order = (np.squeeze if operator == "Squeeze" else np.expand_dims)(self.order, axes)
+            self.order = (
+                self.order.squeeze(axes) if operator == "Squeeze" else np.expand_dims(self.order, axes)
+            )
 
     def _dense(self, inputs: list[Any], settings: dict[str, Any]) -> None:
         theirs = (inputs[1].T if settings.get("transB") else inputs[1]) * settings.get("alpha", 1)

@@ -26,7 +26,8 @@ def halvings(strokes: Strokes, narrowest: float) -> Iterator[tuple[Strokes, Stro
     counts = [int(distances_along(stroke)[-1] / spacing) + 2 for stroke in strokes]
     if sum(counts) > MOST_POINTS:
         return
-    dotted = list(map(resampled, strokes, counts))  # points close together, so that it can break anywhere
+    # Points close together, so that it can break anywhere.
+    dotted = list(map(resampled, strokes, counts, strict=True))
     for place, slant in product(PLACES, SLANTS):
         on_cut = box.left + place * box.width, box.centre[1]
         beyond = [(stroke - on_cut) @ (1, slant) / box.height for stroke in dotted]

@@ -18,7 +18,7 @@ from digitlab.places import SHIPPED_MODELS, home, user_models
 RECHECK_SECONDS = 2  # to notice changes inside a folder, and those that a coarse file clock hides
 CLOCK_STEP_NS = 20_000_000  # two changes this close together may get the same time stamp
 
-Stamp = tuple[int, int, int] | None
+type Stamp = tuple[int, int, int] | None
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from digitlab.arrays import Array
 
-Arrays = Mapping[str, Array]
+type Arrays = Mapping[str, Array]
 
 
 class Family(NamedTuple):

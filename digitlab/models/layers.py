@@ -33,7 +33,7 @@ class Layer:
     leak: float = 0.0  # a leaky ReLU's slope below zero
 
     @property
-    def operation(self) -> "Operation":
+    def operation(self) -> Operation:
         return OPERATIONS[self.kind]
 
     @property

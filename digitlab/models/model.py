@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypedDict, TypeVar
+from typing import Annotated, Any, Literal, TypedDict
 
 import msgspec
 import numpy as np
@@ -15,9 +15,8 @@ from digitlab.errors import InputError
 from digitlab.models.estimator import Estimator, Family
 from digitlab.models.scaling import Scaling
 
-Output = Literal["probabilities", "scores", "value", "votes", "margins"]
-Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
-Kind = TypeVar("Kind", bound=Estimator)
+type Output = Literal["probabilities", "scores", "value", "votes", "margins"]
+type Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 ONE_HOT = np.eye(10, dtype=np.float32)
 TINY = 1e-44  # keeps a sum of probabilities above zero
 
@@ -82,7 +81,7 @@ class Model:
         """Whether it has an eleventh output, for "not a digit"."""
         return self.outputs(np.zeros((self.side, self.side))).shape[1] > NOT_A_DIGIT
 
-    def as_kind(self, kind: type[Kind]) -> Kind:
+    def as_kind[Kind: Estimator](self, kind: type[Kind]) -> Kind:
         """The estimator, for code that is written for one kind."""
         if not isinstance(self.estimator, kind):
             raise InputError(f"“{self.name}” is not a {kind.kind}")

@@ -91,7 +91,7 @@ class Network(Estimator):
         first = self.layers[0]
         return first.operation.backward(first, traces[0].x, z_gradients[0])[..., 0]
 
-    def copy(self) -> "Network":
+    def copy(self) -> Network:
         """With weights of its own, which further training leaves alone."""
         return Network(
             tuple(replace(each, weights=each.weights.copy(), bias=each.bias.copy()) for each in self.layers)

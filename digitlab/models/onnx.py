@@ -172,7 +172,7 @@ def open_session(graph: bytes, simplified_path: str | None = None) -> Any:
 def runtime_errors() -> Iterator[None]:
     try:
         yield
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # onnxruntime's errors share no narrower class
         cause = first_line(error, 2000).rpartition(" : ")[2][-LONGEST_CAUSE:]  # the end says most
@@ -184,7 +184,7 @@ def _runtime() -> ModuleType:
         import onnxruntime
     except ModuleNotFoundError:
         raise InputError(
-            "it needs onnxruntime, which is not installed: it has no build for Python 3.15"
+            "it needs onnxruntime, which is not installed: it has no build for Python 3.15 or Intel Macs"
         ) from None
 
     onnxruntime.disable_telemetry_events()  # for Windows, and for one that was loaded before we were

@@ -39,7 +39,7 @@ def path() -> Path:
 def read() -> Preferences:
     try:
         stored = msgspec.json.decode(path().read_bytes(), type=Preferences)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return Preferences(FORMAT)
     except (OSError, UnicodeError, msgspec.DecodeError) as error:
         cause = error.strerror if isinstance(error, OSError) else error

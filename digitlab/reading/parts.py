@@ -18,7 +18,7 @@ from digitlab.reading.rejection import (
     predict,
 )
 
-Kind = Literal["digit", "point", "minus", "unread", "stray"]
+type Kind = Literal["digit", "point", "minus", "unread", "stray"]
 
 UNREAD_SCORE, SCRAP_SCORE = -3.5, -5.5  # ink too small or flat for a digit is more often a piece of one
 LOST_SPECK_COST = 2.0  # a digit's picture leaves out a dot beside it, which may be a decimal point

@@ -1,8 +1,8 @@
 """Ink in, every model's answer out. The page, socket, HTTP, CLI and Python all come through here."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from itertools import batched, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,7 @@ from digitlab.reading.rejection import Prediction, is_rejected, outputs_for, pre
 from digitlab.reading.segmentation import segment
 from digitlab.reading.text import symbol, text_of
 
-Reading = dict[str, Any]
-Item = TypeVar("Item")
+type Reading = dict[str, Any]
 BATCH = 256
 DECIMALS = 3  # of a coordinate
 
@@ -53,16 +52,10 @@ def read_stream(
     items: Iterable[Sample | InputError], model_set: ModelSet
 ) -> Iterator[tuple[Sample, Reading] | InputError]:
     """Read any number of samples in bounded memory. Errors keep their place in the order."""
-    for batch in batches(items, BATCH):
+    for batch in batched(items, BATCH, strict=False):
         readings = iter(read_samples([item for item in batch if isinstance(item, Sample)], model_set))
         for item in batch:
             yield (item, next(readings)) if isinstance(item, Sample) else item
-
-
-def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def _read_inked(samples: list[Sample], model_set: ModelSet, with_inputs: bool) -> list[Reading]:

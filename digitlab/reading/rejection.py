@@ -46,7 +46,7 @@ def outputs_for(model: Model, samples: Sequence[Sample]) -> Array:
 
 
 def predict(model: Model, samples: Sequence[Sample]) -> list[Prediction]:
-    return list(map(Prediction, samples, outputs_for(model, samples))) if samples else []
+    return list(map(Prediction, samples, outputs_for(model, samples), strict=True)) if samples else []
 
 
 def is_rejected(prediction: Prediction) -> bool:

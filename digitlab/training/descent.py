@@ -32,7 +32,7 @@ class Learner(Protocol):
     def outputs(self, pixels: Array) -> Array: ...
 
 
-MakeLearner = Callable[[Recipe, int], Learner]
+type MakeLearner = Callable[[Recipe, int], Learner]
 
 
 def descend(make_learner: MakeLearner, recipe: Recipe, monitor: Monitor) -> Fitted:

@@ -172,7 +172,7 @@ class Recipe:
         fixed = FIXED_BY_BASE if self.base else ()
         return {name: value for name, value in asdict(self).items() if self.uses(name) and name not in fixed}
 
-    def changed(self, changes: dict[str, Any]) -> "Recipe":
+    def changed(self, changes: dict[str, Any]) -> Recipe:
         """A copy with these settings. One that would have no effect is an error."""
         for name in changes:
             if name not in SETTINGS:
@@ -199,7 +199,7 @@ class Recipe:
                 raise InputError(f"{name} has no effect when fine-tuning: the model keeps its own")
         return recipe
 
-    def command(self, start: str, original: "Recipe", name: str | None) -> str:
+    def command(self, start: str, original: Recipe, name: str | None) -> str:
         """The shell command that trains this recipe, starting from a named one."""
         words = ["digitlab", "train", start]
         implied = original.changed({"kind": self.kind})

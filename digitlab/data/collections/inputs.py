@@ -5,6 +5,7 @@ import hashlib
 import sqlite3
 from collections.abc import Sequence
 from functools import cache
+from itertools import batched
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,9 +37,8 @@ def model_inputs(ids: Sequence[int]) -> Inputs:
             WHERE drawing IN (SELECT value FROM json_each(?)) AND version = ? AND length(pixels) = ?"""
         pixels = dict(db.execute(query, (orjson.dumps(ids).decode(), normalisation_version(), ROW_BYTES)))
     missing = [drawing for drawing in ids if drawing not in pixels]
-    for start in range(0, len(missing), STORED_AT_ONCE):
-        batch = drawings(missing[start : start + STORED_AT_ONCE])
-        computed = {drawing: normalised(sample) for drawing, sample in batch}
+    for batch in batched(missing, STORED_AT_ONCE, strict=False):
+        computed = {drawing: normalised(sample) for drawing, sample in drawings(batch)}
         pixels |= computed
         # A full disk only makes the next start slow.
         with contextlib.suppress(InputError), transaction() as db:

@@ -11,7 +11,7 @@ from digitlab.ink.strokes import bounds, without_specks
 from digitlab.ink.trace import trace
 
 SIDE = 28
-Example = tuple[Array, int]  # a picture and its label
+type Example = tuple[Array, int]  # a picture and its label
 
 
 def poor_copies(mnist: DataSet, count: int, with_non_digits: bool, seed: int) -> DataSet:
@@ -94,7 +94,7 @@ def _in_a_thick_pen(strokes: Strokes, random: Random, thickest: float = 17) -> G
 def _as_read(ink: Grey, aspect: float, height: int) -> Grey:
     """What a model gets from a picture of this ink, so many pixels tall."""
     small = cv2.resize(ink, (max(2, round(height * aspect)), height), interpolation=cv2.INTER_AREA)
-    return normalise(trace(cv2.convertScaleAbs(small, alpha=255 / small.max())), SIDE)
+    return normalise(trace(cv2.convertScaleAbs(small, alpha=255 / float(small.max()))), SIDE)
 
 
 def _cropped(ink: Grey) -> Grey:

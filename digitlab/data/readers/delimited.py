@@ -27,7 +27,7 @@ OPEN_QUOTE = re.compile(r'(^|[,;|\t])"([^"]|"")*+$')
 UNKNOWN_LABELS = ("", "?", "na", "nan")
 TRAILING = ",;| \t"  # spreadsheets write empty cells after a row's last
 
-Line = tuple[int, str]  # its number in the file, and its text
+type Line = tuple[int, str]  # its number in the file, and its text
 
 
 class NoTableError(InputError):

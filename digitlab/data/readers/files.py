@@ -24,7 +24,7 @@ from digitlab.data.readers.workbooks import read_workbook
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 
-Reader = Callable[[Source], Iterable[Item]]
+type Reader = Callable[[Source], Iterable[Item]]
 COLLECTION = "collection:"
 PICTURES = ("png", "jpg", "jpeg", "jfif", "webp", "gif", "bmp", "tif", "tiff", "avif", "heic", "heif")
 SNIFFED_BYTES = 4096

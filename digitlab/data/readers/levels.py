@@ -9,7 +9,7 @@ from digitlab.arrays import FULL_INK, Array, Images
 from digitlab.data.readers.source import Note
 from digitlab.errors import InputError
 
-Conversion = Callable[[Images], Images]
+type Conversion = Callable[[Images], Images]
 PICTURE = (1, 2)  # the axes of one picture in a stack
 USUAL_FULL_INK = (1, 16, 255)
 SCALED_TWICE = 0.1  # ink this faint was divided by too much, as 0-16 pixels are by 255

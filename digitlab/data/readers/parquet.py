@@ -39,7 +39,7 @@ def read_parquet(source: Source) -> Iterator[Item]:
         raise InputError(f"not a Parquet file of digits: {error}") from None
 
 
-def _pixel_columns(file: "ParquetFile") -> Table:
+def _pixel_columns(file: ParquetFile) -> Table:
     names = [name.strip().lower() for name in file.schema_arrow.names]
     picks = picks_by_name(names) or list(range(len(names)))
     if not fits(len(picks)):
@@ -58,7 +58,7 @@ def _pixel_columns(file: "ParquetFile") -> Table:
     return table
 
 
-def _picture_column(source: Source, file: "ParquetFile") -> Iterator[Item]:
+def _picture_column(source: Source, file: ParquetFile) -> Iterator[Item]:
     """Pictures of 28×28 or 8×8 are rows, whose levels are decided together. Others are traced."""
     from pyarrow import types
 
@@ -106,14 +106,14 @@ def _sample(cell: Any) -> Sample:
 def _grid(values: list[Any]) -> Array:
     try:
         pixels = np.array(values, np.float32)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         pixels = np.empty(0, np.float32)
     if pixels.size not in SIDES or not np.isfinite(pixels).all():
         raise InputError("expected a list of 784 or 64 numbers")
     return compact(pixels.reshape(SIDES[pixels.size], -1))
 
 
-def _labels(source: Source, file: "ParquetFile") -> list[str | None]:
+def _labels(source: Source, file: ParquetFile) -> list[str | None]:
     names = [name for name in file.schema_arrow.names if name.lower() in LABEL_NAMES]
     if len(names) > 1:
         raise InputError(f"cannot tell which column is the label: {' or '.join(names)}")
@@ -131,10 +131,10 @@ def _labels(source: Source, file: "ParquetFile") -> list[str | None]:
     return [labels.get(value) for value in values]  # -1 marks a row with no label
 
 
-def _class_names(file: "ParquetFile", column: str) -> list[Any] | None:
+def _class_names(file: ParquetFile, column: str) -> list[Any] | None:
     """Hugging Face stores a class as its place in a list of names, which need not be 0 to 9."""
     try:
         features = orjson.loads(file.schema_arrow.metadata[b"huggingface"])["info"]["features"]
         return list(features[column]["names"])
-    except (TypeError, KeyError, ValueError):
+    except TypeError, KeyError, ValueError:
         return None

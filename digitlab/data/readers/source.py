@@ -20,8 +20,8 @@ TRAINING_SPLIT = re.compile(r"(?<![a-z])train", re.IGNORECASE)
 TEST_SPLIT = re.compile(r"(?<![a-z])(test|t10k)", re.IGNORECASE)
 MOST_LISTED = 5
 
-Item = Sample | InputError  # an error stands in the place of what could not be read
-Note = Callable[[str], object]  # is told each thing that was decided or left out, as a sentence
+type Item = Sample | InputError  # an error stands in the place of what could not be read
+type Note = Callable[[str], object]  # is told each thing that was decided or left out, as a sentence
 
 
 class Source(NamedTuple):
@@ -62,7 +62,7 @@ def open_unzipped(path: Path) -> Iterator[BufferedIOBase]:
     with path.open("rb") as file:
         try:
             yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_SIGNATURE) else file
-        except (EOFError, gzip.BadGzipFile, zlib.error):
+        except EOFError, gzip.BadGzipFile, zlib.error:
             raise InputError("the gzip data is cut off or damaged") from None
 
 

@@ -38,7 +38,7 @@ def _tables(source: Source) -> dict[str, Table]:
                     tables[name] = parse_lines(map(_line, sheet.iter_rows()), "row")
                 except NoTableError as error:
                     refusals[name] = error
-    except (CalamineError, zipfile.BadZipFile):
+    except CalamineError, zipfile.BadZipFile:
         raise InputError("the workbook is damaged or has a password") from None
     if not tables:
         raise next(iter(refusals.values()), InputError("the workbook is empty"))

@@ -21,8 +21,8 @@ from digitlab.models.model import Model
 from digitlab.training.feasible import check_feasible
 from digitlab.training.recipe import Recipe
 
-State = Literal["waiting", "running", "finished", "failed", "stopped"]
-Uploads = TemporaryDirectory[str]
+type State = Literal["waiting", "running", "finished", "failed", "stopped"]
+type Uploads = TemporaryDirectory[str]
 ENOUGH_TO_ESTIMATE = 0.02
 DOUBLE_CLICK_SECONDS = 1.5
 SEVERAL_FILES = "your-files"  # what notes, cards and commands call data that was uploaded in parts
@@ -37,7 +37,7 @@ class ModelKey(NamedTuple):
     created: str
 
     @classmethod
-    def of(cls, model: Model) -> "ModelKey":
+    def of(cls, model: Model) -> ModelKey:
         return cls(model.id, model.card.created)
 
     def find(self) -> Model | None:

@@ -28,8 +28,8 @@ LARGEST_WRITTEN = 5  # the side of a grid that still has room for its numbers
 LARGEST_GRID = 4096  # values
 LARGEST_POWER = 700  # of e, in a float
 
-Grid = dict[str, Any]
-Line = tuple[str, str]
+type Grid = dict[str, Any]
+type Line = tuple[str, str]
 
 
 def arithmetic(

@@ -19,7 +19,7 @@ from digitlab.web.markup.network_steps import steps, up_to
 
 MOST_OFF = 1000
 LEAST_REFUSAL = 0.0005  # less would be written as 0.0%
-Index = Annotated[int, msgspec.Meta(ge=0)]
+type Index = Annotated[int, msgspec.Meta(ge=0)]
 
 
 class Choice(msgspec.Struct):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from digitlab.arrays import FULL_INK
 from digitlab.ink.limits import MAX_PICTURE_BYTES
 
-Mode = Literal["draw", "inside", "class", "plain"]
+type Mode = Literal["draw", "inside", "class", "plain"]
 PEN_WIDTH = 12
 
 PROMPT = '<p class="dl-ask" aria-live="polite">Draw a <strong>…</strong></p>'

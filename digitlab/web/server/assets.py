@@ -30,7 +30,7 @@ class Asset(NamedTuple):
     etag: str
 
     @classmethod
-    def of(cls, content: bytes, suffix: str) -> "Asset":
+    def of(cls, content: bytes, suffix: str) -> Asset:
         is_gzipped = suffix not in COMPRESSED_ALREADY
         body = gzip.compress(content, GZIP_LEVEL, mtime=0) if is_gzipped else content
         media_type = MEDIA_TYPES.get(suffix) or mimetypes.types_map.get(suffix, "application/octet-stream")

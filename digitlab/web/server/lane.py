@@ -6,12 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TypeVar
 
 from digitlab.ink.sample import Sample
 from digitlab.reading.readings import ModelSet, Reading, read_samples
 
-Result = TypeVar("Result")
 SECONDS_BEHIND_PER_COST = 0.01  # a costly drawing lets later ones pass, but only for so long
 CALLS_AT_ONCE = 2  # one running and one ready, so that the thread never idles
 
@@ -44,7 +42,7 @@ class Lane:
         self._has_work.set()
         return await answer
 
-    async def call(self, function: Callable[[], Result]) -> Result:
+    async def call[Result](self, function: Callable[[], Result]) -> Result:
         """Other work. It queues outside the thread, so that a batch never waits behind a room's worth."""
         async with self._calls:
             return await self._on_thread(function)
@@ -58,7 +56,7 @@ class Lane:
         finally:
             self._thread.shutdown(wait=False, cancel_futures=True)
 
-    async def _on_thread(self, function: Callable[[], Result]) -> Result:
+    async def _on_thread[Result](self, function: Callable[[], Result]) -> Result:
         def work() -> Result:
             with self._around():
                 return function()

@@ -5,14 +5,13 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from cachetools import TTLCache
 
 if TYPE_CHECKING:
     from digitlab.training.interactive.run import Design, Run
 
-Result = TypeVar("Result")
 MOST_VISITORS = 50
 KEPT_MINUTES = 10  # in memory, so that a reload or a sleeping phone loses nothing
 MOST_KEPT = 4 * MOST_VISITORS
@@ -48,10 +47,10 @@ class Learning:
         self.visitors.discard(visitor)
         asyncio.get_running_loop().call_later(60 * KEPT_MINUTES + 1, self._runs.expire)
 
-    def find(self, key: str, design: "Design") -> "Run | None":
+    def find(self, key: str, design: Design) -> Run | None:
         return self._runs.get((key, design))
 
-    def keep(self, key: str, run: "Run") -> None:
+    def keep(self, key: str, run: Run) -> None:
         self._runs[key, run.design] = run
 
     def turn(self, visitor: object) -> Turn:
@@ -62,11 +61,11 @@ class Learning:
         interval = max(1 / FRAMES_A_SECOND, players / ROOM_FRAMES_A_SECOND)
         return Turn(math.ceil(elapsed * min(STEPS_A_SECOND, ROOM_STEPS_A_SECOND / players)), interval)
 
-    async def compute(self, function: Callable[[], Result]) -> Result:
+    async def compute[Result](self, function: Callable[[], Result]) -> Result:
         """Every run is read and changed on this one thread."""
         return await asyncio.get_running_loop().run_in_executor(self._trainer, function)
 
-    async def write(self, function: Callable[[], Result]) -> Result:
+    async def write[Result](self, function: Callable[[], Result]) -> Result:
         """Scoring and packing a model takes as long as a hundred frames, so it has a thread of its own."""
         return await asyncio.get_running_loop().run_in_executor(self._writer, function)
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from digitlab.data.grids import from_hex
 from digitlab.ink.sample import Sample
@@ -14,7 +14,6 @@ from digitlab.web.server.lane import Lane
 from digitlab.web.server.live_models import LiveModels
 from digitlab.web.server.priority import Priority
 
-Result = TypeVar("Result")
 # Costs are counted in ordinary digits, each of which takes about a millisecond in a batch.
 STROKES_PER_DIGIT, POINTS_PER_DIGIT = 2, 500
 QUICK_COST = 4
@@ -62,7 +61,9 @@ class Reader:
         except TimeoutError:
             return reading
 
-    async def call_about(self, sample: Sample, model: Model, function: Callable[[], Result]) -> Result:
+    async def call_about[Result](
+        self, sample: Sample, model: Model, function: Callable[[], Result]
+    ) -> Result:
         """Live work on this drawing with this model, in whichever lane they belong. Keep it short."""
         if model in self._models.slow(await self._models.snapshot()):
             return await self._slow_models.call(function)

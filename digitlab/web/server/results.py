@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from cachetools import LRUCache
@@ -20,8 +20,7 @@ from digitlab.web.server.priority import Priority
 WORKERS = 2  # so that one long job does not hold up the short ones
 MOST_BYTES = 64_000_000
 
-Key = tuple[Hashable, ...]
-Result = TypeVar("Result")
+type Key = tuple[Hashable, ...]
 
 
 def _shared_future() -> Future[Any]:
@@ -55,14 +54,16 @@ class Results:
         self._this_thread = threading.local()
         self._workers = ThreadPoolExecutor(WORKERS, "results", self._start_worker)
 
-    def get(self, key: Key, compute: Callable[[], Result], on_disk: bool = False) -> Result:
+    def get[Result](self, key: Key, compute: Callable[[], Result], on_disk: bool = False) -> Result:
         future = self.submit(key, compute, on_disk)
         if future.done():
             return future.result()
         with self._priority.waiting():
             return future.result()
 
-    def submit(self, key: Key, compute: Callable[[], Result], on_disk: bool = False) -> Future[Result]:
+    def submit[Result](
+        self, key: Key, compute: Callable[[], Result], on_disk: bool = False
+    ) -> Future[Result]:
         """Like `get`, but without waiting."""
         key = tuple(store.fingerprint(part) if isinstance(part, Model) else part for part in key)
         with self._lock:
@@ -110,7 +111,7 @@ class Results:
         job.future.set_result(result)
 
 
-def _future_of(result: Result) -> Future[Result]:
+def _future_of[Result](result: Result) -> Future[Result]:
     future: Future[Result] = Future()
     future.set_result(result)
     return future

@@ -17,10 +17,10 @@ from digitlab.web.server.services import services
 SOCKET_RATE = (1000, 4000)  # messages a second and burst; a pen makes 60 to 240
 MOST_WAITING = 8  # messages from one socket
 
-Message = dict[str, Any]
-Reply = Message | bytes
-Answer = Callable[[Message], Awaitable[Reply]]
-FollowUp = Callable[[Message, Reply], Awaitable[Message | None]]
+type Message = dict[str, Any]
+type Reply = Message | bytes
+type Answer = Callable[[Message], Awaitable[Reply]]
+type FollowUp = Callable[[Message, Reply], Awaitable[Message | None]]
 
 
 async def answer_messages(socket: WebSocket, answer: Answer, follow_up: FollowUp | None = None) -> None:

@@ -5,14 +5,12 @@ as a timed refresh may, brings old values back, and Streamlit takes those for th
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
-Value = TypeVar("Value")
 
-
-def bind(name: str, value: Value, on_change: Callable[[Value], None]) -> dict[str, Any]:
+def bind[Value](name: str, value: Value, on_change: Callable[[Value], None]) -> dict[str, Any]:
     """Arguments for a widget whose default is `value`. A change from elsewhere makes a new widget."""
     counts: dict[str, int] = st.session_state.setdefault("widget-counts", {})
     if st.session_state.get(f"{name}-{counts.get(name)}") != value:

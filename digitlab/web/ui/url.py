@@ -9,7 +9,7 @@ changes, or the view does, the place is forgotten.
 
 from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -21,8 +21,7 @@ from digitlab.web.ui.binding import bind
 from digitlab.web.ui.component import module_component
 from digitlab.web.ui.look import plain
 
-Value = TypeVar("Value")
-Within = tuple[str, ...] | None
+type Within = tuple[str, ...] | None
 VIEW_CONTROLS = ("view", "step")
 LONGEST_QUOTE = 60
 NO_MODEL = "-"
@@ -41,7 +40,7 @@ class Parameter(NamedTuple):
     label: Callable[[Any], str] = str
 
 
-def choice(
+def choice[Value](
     label: str,
     name: str,
     options: Mapping[Value, str],
@@ -56,7 +55,7 @@ def choice(
     return _one(widget, name, options, default, within, existing)
 
 
-def buttons(
+def buttons[Value](
     label: str, name: str, options: Mapping[Value, str], default: Value | None = None, show_label: bool = True
 ) -> Value:
     visibility: Any = "visible" if show_label else "collapsed"
@@ -75,7 +74,7 @@ def view(views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
     views[chosen][1]()
 
 
-def slider(
+def slider[Value](
     label: str, name: str, options: Mapping[Value, str], default: Value, within: Within = None
 ) -> Value:
     """Unlike Streamlit's own, it changes the page while it is dragged."""
@@ -195,7 +194,7 @@ def rerun_page() -> None:
         st.rerun()
 
 
-def _one(
+def _one[Value](
     widget: Callable[..., Any],
     name: str,
     options: Mapping[Value, str],
@@ -210,7 +209,7 @@ def _one(
     return _bound(bound, parameter, str(options))
 
 
-def _labeller(options: Mapping[Value, str]) -> Callable[[Value], str]:
+def _labeller[Value](options: Mapping[Value, str]) -> Callable[[Value], str]:
     """Streamlit knows an option by its label, so each gets one of its own."""
     labels: dict[Value, str] = {}
     for option, label in options.items():

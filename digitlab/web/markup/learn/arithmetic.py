@@ -10,7 +10,7 @@ from digitlab.training.interactive.run import Update
 
 MOST_TERMS = 3  # of a batch's sum
 
-Index = Annotated[int, msgspec.Meta(ge=0)]
+type Index = Annotated[int, msgspec.Meta(ge=0)]
 
 
 class Weight(msgspec.Struct, frozen=True):

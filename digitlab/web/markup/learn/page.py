@@ -9,7 +9,7 @@ from digitlab.training.interactive.run import ALL_PICTURES, HIDDEN_UNITS, Design
 from digitlab.web.markup.learn.walkthrough import STAGES
 from digitlab.web.markup.pad import pad_html
 
-Options = Mapping[str, tuple[str, Mapping[Any, str]]]  # by field: its label, and the text for each value
+type Options = Mapping[str, tuple[str, Mapping[Any, str]]]  # by field: its label, and the text for each value
 
 SETTINGS: Options = {
     "learning_rate": (

@@ -27,7 +27,7 @@ DETAIL = SMALL._replace(step=2)  # the networks are small, so every screen gets 
 CONNECTIONS = 80  # into a layer
 HEADROOM = 1.05  # keeps a gradient's colour scale from ending at 1, which the picture takes for probabilities
 
-Parts = list[dict[str, Any]]
+type Parts = list[dict[str, Any]]
 
 
 class Scene(NamedTuple):

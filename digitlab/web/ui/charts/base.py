@@ -11,8 +11,8 @@ from digitlab.models.model import Model
 from digitlab.spreadsheet import looks_like_formula
 from digitlab.web.markup.labels import colour
 
-Spec = dict[str, Any]
-Rows = list[dict[str, Any]]
+type Spec = dict[str, Any]
+type Rows = list[dict[str, Any]]
 CHARACTER_WIDTH, SYMBOL_WIDTH = 6.6, 34  # in a legend, in pixels
 ERROR_TICKS = (0, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 0.9)
 GREY = "#8a94a3"  # visible on light and on dark

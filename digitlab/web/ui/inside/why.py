@@ -44,7 +44,7 @@ def show(subject: Subject, models: list[Model]) -> None:
 
 def _tile(model: Model, subject: Subject, occlusion: Array, alt: str) -> Tile:
     picture = subject.sample.input(model.side)
-    shown = marked_ink_url(occlusion, abs(occlusion).max(), picture / FULL_INK[model.side])
+    shown = marked_ink_url(occlusion, float(abs(occlusion).max()), picture / FULL_INK[model.side])
     unmoved = "" if occlusion.any() else "; no one patch sways it"
     return Tile(shown, alt, f"{model.name}\nsays {model.predict(picture)[0]}{unmoved}")
 

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Mapping, Sequence
 from itertools import count
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -16,12 +15,11 @@ from digitlab.web.server.services import services
 from digitlab.web.ui import look
 from digitlab.web.ui.binding import bind
 
-Id = TypeVar("Id", bound=Hashable)
 LONGEST_FILE_NAME = 200  # in bytes
 DEEPEST_FOLDER = 8
 
 
-def held_choice(
+def held_choice[Id: Hashable](
     label: str, name: str, options: Mapping[Id, str], help_text: str | None = None, first: Id | None = None
 ) -> Id:
     """A list that keeps its choice as its options change. One that has gone stays chosen, and says so."""
