@@ -64,7 +64,7 @@ def mlp():
         (LinearRegression(), "network"),
         (NearestCentroid(), "network"),
         (make_pipeline(StandardScaler(), PCA(20), LinearSVC()), "network"),
-        (GridSearchCV(LogisticRegression(), {"C": [1, 5]}, cv=2), "network"),
+        (GridSearchCV(LogisticRegression(), {"alpha": [1, 0.2]}, cv=2), "network"),
         (RandomForestClassifier(5, max_depth=6, random_state=0), "forest"),
         (ExtraTreesClassifier(5, random_state=0), "forest"),
         (RandomForestRegressor(3, random_state=0), "forest"),

@@ -14,10 +14,14 @@ class Build(NamedTuple):
 
 BUILDS = {
     "linear": Build("linear_model", "LinearRegression()", "Fit ten scores to the labels by least squares."),
-    "logistic": Build("linear_model", "LogisticRegression(C={c})", "A smaller C keeps the weights smaller."),
+    "logistic": Build(
+        "linear_model",
+        "LogisticRegression(alpha=1 / {c})",
+        "The penalty alpha is 1 / C. It keeps the weights small.",
+    ),
     "logistic-cv": Build(
         "linear_model",
-        'LogisticRegressionCV(scoring="accuracy", l1_ratios=(0,), use_legacy_attributes=False)',
+        'LogisticRegressionCV(scoring="accuracy")',
         "Cross-validation chooses the strength of the penalty.",
     ),
     "forest": Build(

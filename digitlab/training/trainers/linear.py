@@ -35,7 +35,7 @@ def logistic(recipe: Recipe, monitor: Monitor) -> Fitted:
     check_digits(train.labels)
     pixels, most = _pixels(monitor, train), LogisticRegression().max_iter
     for limit in log_spaced(1, most, STOPS):
-        regression = LogisticRegression(C=recipe.c, max_iter=limit)
+        regression = LogisticRegression(alpha=1 / recipe.c, max_iter=limit)
         seconds = timed_fit(regression, pixels, train.labels)
         taken = int(regression.n_iter_[0])
         if taken in monitor.history.snapshots:  # it had already converged
@@ -49,13 +49,14 @@ def logistic_cv(_recipe: Recipe, monitor: Monitor) -> Fitted:
     monitor.history.unit = "C"
     train = monitor.training_data.train
     check_digits(train.labels, FOLDS)
-    search = LogisticRegressionCV(scoring="accuracy", l1_ratios=(0,), use_legacy_attributes=False)
+    search = LogisticRegressionCV(scoring="accuracy")
     seconds = timed_fit(search, _pixels(monitor, train), train.labels)
-    paths = search.coefs_paths_[:, 0].mean(axis=0)  # (Cs, classes, pixels + 1), over the folds
+    paths = search.coefs_paths_[:, 0].mean(axis=0)  # (penalties, classes, pixels + 1), over the folds
     scores = search.scores_[:, 0].mean(axis=0)
-    for c, path, score in zip(search.Cs_.tolist(), paths, scores.tolist(), strict=True):
+    for alpha, path, score in zip(search.alphas_.tolist(), paths, scores.tolist(), strict=True):
+        c = 1 / alpha
         network = linear_network(path[:, :-1], path[:, -1], search.classes_, logistic=True)
-        monitor.measure(network, c, 1, keep=c <= search.C_)
+        monitor.measure(network, c, 1, keep=alpha >= search.alpha_)
         point = Point(
             split="cross-validation", progress=c, step=None, seconds=None,
             loss=None, accuracy=score, examples=len(train),
