@@ -40,6 +40,13 @@ def stored():
     return [(int(sample.label), len(sample.drawn)) for _, sample in rows]
 
 
+def intercept_next(page, path, handle):
+    """Chromium starts to intercept a moment after it is asked to, so wait until a probe is stopped."""
+    page.route("**/probe", lambda route: route.abort())
+    page.route(f"**/api/{path}", handle, times=1)
+    wait_until(lambda: page.evaluate("fetch('probe').then(() => false, () => true)"))
+
+
 def lose_next_reply(page, path):
     """The server gets the request, and the page hears nothing."""
 
@@ -47,13 +54,13 @@ def lose_next_reply(page, path):
         route.fetch()
         route.abort()
 
-    page.route(f"**/api/{path}", lose, times=1)
+    intercept_next(page, path, lose)
 
 
 def delay_next(page, path):
     """Hold a request back. Calling the result lets it go on."""
     held = []
-    page.route(f"**/api/{path}", lambda route: held.append(route), times=1)
+    intercept_next(page, path, lambda route: held.append(route))
 
     def release():
         wait_until(lambda: page.wait_for_timeout(10) or held)

@@ -11,6 +11,7 @@ from tests.browser.pads import (
     asked_digit,
     delay_next,
     expect_text,
+    intercept_next,
     lose_next_reply,
     open_pad,
     press,
@@ -50,7 +51,7 @@ def test_a_lost_reply_makes_one_row_under_the_digit_that_was_shown(page, room):
     press(page, "Take my last drawing back")
     expect_text(page, "Taken back.")
     assert stored() == [(digit, len(DIGITS[digit]))]
-    page.route("**/api/drawings", lambda route: route.abort(), times=1)
+    intercept_next(page, "drawings", lambda route: route.abort())
     press(page, "Send")
     expect_text(page, "safe to send it again")
     press(page, "Take my last drawing back")
@@ -149,7 +150,7 @@ def test_a_failed_take_back_is_reported_and_can_be_repeated(page, room):
     open_pad(page, f"{room.url}/pad")
     draw_with_mouse(page, DIGITS[7])
     press(page, "That was a 7")
-    page.route("**/api/take-back", lambda route: route.abort(), times=1)
+    intercept_next(page, "take-back", lambda route: route.abort())
     press(page, "Take my last drawing back")
     expect_text(page, "may not have been taken back")
     draw_with_mouse(page, [[[80, 104], [146, 102]]])
