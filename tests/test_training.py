@@ -184,6 +184,14 @@ def test_a_second_fine_tuning_holds_out_nothing_that_the_first_learned(cli, tmp_
     np.testing.assert_array_equal(*learned)
 
 
+def test_test_accuracy_leaves_out_the_test_digits_that_were_learned(cli, tmp_path):
+    test = shipped(8, "test")
+    np.savez(tmp_path / "test.npz", x=test.images, y=test.labels)
+    (result,) = cli("train", "tree", "--side", 8, "--depth", 40, "--data", tmp_path / "test.npz", "--json")
+    assert result["test_accuracy"] == result["data"]["after"] < 0.9
+    assert "learned from 638 of the test set's digits" in result["data"]["notes"][-1]
+
+
 def test_copies_of_a_picture_are_held_out_together_and_may_tie_as_neighbours(cli, tmp_path):
     own = shipped(8, "test")[:50]
     np.savez(tmp_path / "twice.npz", x=(own + own).images, y=np.r_[own.labels, 9 - own.labels])

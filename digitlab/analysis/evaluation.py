@@ -8,7 +8,7 @@ import numpy as np
 
 from digitlab.analysis.metrics import confusion, wilson_interval
 from digitlab.arrays import Array
-from digitlab.data.dataset import picture_hashes
+from digitlab.data.dataset import are_new
 from digitlab.data.views import DataView
 from digitlab.models.model import Model, scores_from
 
@@ -35,9 +35,9 @@ class Evaluation:
     @cached_property
     def unseen(self) -> Array:
         """For each row, whether it is new to the model, which may have been trained on a user's pictures."""
-        if not len(self.learned):
+        if not len(self.learned):  # the view's pictures may be slow to make
             return np.ones(len(self.view), bool)
-        return ~np.isin(picture_hashes(self.view.images(self.model.side)), self.learned)
+        return are_new(self.view.images(self.model.side), self.learned)
 
     @property
     def accuracy(self) -> float:

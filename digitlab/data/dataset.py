@@ -41,3 +41,10 @@ def picture_hashes(images: Images) -> Array:
     pixels = np.rint(images).astype(np.uint8) if images.dtype != np.uint8 else images
     digests = b"".join(hashlib.blake2b(picture.tobytes(), digest_size=8).digest() for picture in pixels)
     return np.frombuffer(digests, "<u8")
+
+
+def are_new(images: Images, learned: Array | None) -> Array:
+    """For each picture, whether it is not among these `picture_hashes`."""
+    if learned is None or not len(learned):
+        return np.ones(len(images), bool)
+    return ~np.isin(picture_hashes(images), learned)

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from digitlab.arrays import Array
+from digitlab.data.dataset import are_new
 from digitlab.data.shipped import common_test_set, shipped
 from digitlab.errors import InputError
 from digitlab.models import store
@@ -47,7 +48,9 @@ def publish(
     if learned is not None:
         results["learned"] = learned
     created = datetime.now(UTC).isoformat(timespec="milliseconds")
-    card = msgspec.structs.replace(model.card, test_accuracy=accuracy(outputs, test.labels), created=created)
+    is_new = are_new(test.images, learned)
+    score = accuracy(outputs[is_new], test.labels[is_new]) if is_new.any() else 0.0
+    card = msgspec.structs.replace(model.card, test_accuracy=score, created=created)
     with new_folder(destination) as folder:
         store.write(folder, replace(model, card=card), history, checkpoints[:-1], results)
         store.read(folder)

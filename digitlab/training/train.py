@@ -10,8 +10,9 @@ import msgspec
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from digitlab.data.dataset import picture_hashes
+from digitlab.data.dataset import are_new, picture_hashes
 from digitlab.data.readers.files import COLLECTION, load_dataset
+from digitlab.data.shipped import shipped
 from digitlab.models import store
 from digitlab.models.catalogue import load_model
 from digitlab.models.model import Card, DataCard, Model, accuracy
@@ -66,9 +67,6 @@ def train(
         "pictures": len(training_data.train),
         "sha256": training_data.train.checksum(),
     }
-    notes += monitor.notes
-    if notes:
-        data["notes"] = notes
     if own is not None:
         held_out = training_data.held_out
         data["held_out"] = len(held_out)
@@ -76,6 +74,11 @@ def train(
             data["before"] = accuracy(base.outputs(held_out.images), held_out.labels)
         data["after"] = accuracy(model.outputs(held_out.images), held_out.labels)
         learned = np.union1d(learned, picture_hashes(training_data.train.images[: training_data.originals]))
+    notes += monitor.notes
+    if overlap := np.count_nonzero(~are_new(shipped(recipe.side, "test").images, learned)):
+        notes.append(f"It learned from {overlap:,} of the test set's digits, and is scored on the rest.")
+    if notes:
+        data["notes"] = notes
     card = msgspec.structs.replace(
         card,
         recipe=replace(recipe, data=_without_folders(recipe.data)).values(),
