@@ -93,6 +93,55 @@ def test_clean_files_of_any_one_digit_are_left_alone(tmp_path, side):
         assert not notes
 
 
+def test_signed_bytes_read_as_unsigned(tmp_path):
+    data = digits()
+    wrapped = data.images.astype(np.int8)
+    np.savetxt(tmp_path / "t.csv", np.column_stack([data.labels, wrapped.reshape(-1, 784)]), "%d", ",")
+    for path in (as_npz(tmp_path, wrapped, data), tmp_path / "t.csv"):
+        samples, notes = read(path)
+        assert_twins(samples, data)
+        assert "signed bytes" in notes
+    assert_twins(read(as_npz(tmp_path, (data.images - 128).astype(np.int8), data))[0], data)
+
+
+@pytest.mark.parametrize("names", ["x_test y_test", "X y", "trainX trainY", "train-images train-labels"])
+def test_an_npy_finds_its_labels_beside_it(tmp_path, names):
+    data, folder = digits(), tmp_path / "data"
+    folder.mkdir()
+    pictures, labels = (folder / f"{name}.npy" for name in names.split())
+    np.save(pictures, data.images)
+    np.save(labels, data.labels)
+    for path in (pictures, folder):
+        samples, notes = read(path)
+        assert_twins(samples, data)
+        assert f"labels from {labels.name}" in notes
+    labels.write_text("7")
+    with pytest.raises(InputError, match="its labels"):
+        read(pictures)
+
+
+def test_a_list_of_answers_in_a_folder_is_passed_over(tmp_path):
+    data, folder = digits(), tmp_path / "digit-recognizer"
+    folder.mkdir()
+    (folder / "sample_submission.csv").write_text("ImageId,Label\n1,0\n2,0\n")
+    for path, message in ((folder, "holds no digits"), (folder / "sample_submission.csv", "found 2")):
+        with pytest.raises(InputError, match=message):
+            read(path)
+    np.savetxt(folder / "train.csv", np.column_stack([data.labels, data.images.reshape(-1, 784)]), "%d", ",")
+    samples, notes = read(folder)
+    assert_twins(samples, data)
+    assert "sample_submission.csv: passed over" in notes
+
+
+@pytest.mark.parametrize("cell", [str, lambda pixels: " ".join(map(str, pixels))])
+def test_pixels_in_one_cell_are_named(tmp_path, cell):
+    data = digits()
+    rows = [f'"{cell(image.ravel().tolist())}",7' for image in data.images]
+    (tmp_path / "t.csv").write_text("\n".join(["image,label", *rows]))
+    with pytest.raises(InputError, match="a list in one cell"):
+        read(tmp_path / "t.csv")
+
+
 def test_digits_on_their_side_are_not_mirrored(tmp_path):
     data = digits()
     samples, notes = read(as_npz(tmp_path, np.rot90(data.images, 1, (1, 2)), data))

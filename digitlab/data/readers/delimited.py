@@ -21,9 +21,11 @@ MAX_LINE = 100_000
 MOST_TITLE_ROWS = 30
 MOST_LINES_IN_A_ROW = 100
 ROWS_AT_ONCE = 2000
+MOST_COLUMNS_IN_A_LIST = 3  # of names and labels, such as Kaggle's sample_submission.csv
 FEWEST_CELLS = min(SIDES) - 1  # a header one short is still a header, and gets the better message
 UNCONVERTED = re.compile(r"could not convert string '([^'\s][^']{0,29})'")  # as NumPy reports a cell
 OPEN_QUOTE = re.compile(r'(^|[,;|\t])"([^"]|"")*+$')
+LIST_IN_A_CELL = re.compile(r'["\[] *+(?:[\d.]++[\[\], ]++){63}')
 UNKNOWN_LABELS = ("", "?", "na", "nan")
 TRAILING = ",;| \t"  # spreadsheets write empty cells after a row's last
 
@@ -32,6 +34,12 @@ type Line = tuple[int, str]  # its number in the file, and its text
 
 class NoTableError(InputError):
     """No line is wide enough to be a picture or its header."""
+
+    def __init__(self, columns: int) -> None:
+        super().__init__(
+            f"expected 784 or 64 pixel columns, and at most a label and an index beside them; found {columns}"
+        )
+        self.columns = columns
 
 
 class Dialect(NamedTuple):
@@ -45,7 +53,13 @@ def read_delimited(source: Source) -> Iterator[Item]:
     with open_unzipped(source.path) as file:
         # Only the digits matter, and they are the same in every code page.
         text = io.TextIOWrapper(file, "utf-8-sig", errors="replace")  # type: ignore[type-var]
-        table = parse_lines(iter(lambda: text.readline(MAX_LINE), ""), "line")
+        try:
+            table = parse_lines(iter(lambda: text.readline(MAX_LINE), ""), "line")
+        except NoTableError as error:
+            if not source.in_folder or error.columns > MOST_COLUMNS_IN_A_LIST:
+                raise
+            source.say("passed over, since it has too few columns to hold pictures")
+            return iter(())
     return table_samples(source, table)
 
 
@@ -88,7 +102,7 @@ def _filled(lines: Iterator[Line]) -> Iterator[Line]:
 
 def _find_start(lines: Iterator[Line]) -> tuple[Dialect, Iterator[Line]]:
     """Pass over titles, to the first line that is wide enough to be a header or a picture."""
-    widest = 0
+    widest, has_list = 0, False
     for number, text in islice(lines, MOST_TITLE_ROWS):
         line = text.rstrip(TRAILING)
         separator = next((mark for mark in ";\t|," if line.count(mark) >= FEWEST_CELLS - 1), " ")
@@ -96,14 +110,15 @@ def _find_start(lines: Iterator[Line]) -> tuple[Dialect, Iterator[Line]]:
         is_header = len(cells) >= FEWEST_CELLS and _is_header(cells)
         if is_header and (picks := picks_by_name(cells)):
             return Dialect(separator, len(cells), [cells[n] for n in picks], picks), lines
-        if fits(len(cells)):
+        if fits(len(cells)) and not (separator == " " and LIST_IN_A_CELL.search(line)):
             if is_header:
                 return Dialect(separator, len(cells), cells), lines
             return Dialect(separator, len(cells)), chain([(number, line)], lines)
         widest = max(widest, len(re.split(r"[,;\t|]", line)), len(cells))
-    raise NoTableError(
-        f"expected 784 or 64 pixel columns, and at most a label and an index beside them; found {widest}"
-    )
+        has_list = has_list or bool(LIST_IN_A_CELL.search(line))
+    if has_list:
+        raise InputError("each picture's pixels are a list in one cell; give each pixel a column of its own")
+    raise NoTableError(widest)
 
 
 def _is_header(cells: list[str]) -> bool:

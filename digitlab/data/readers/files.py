@@ -125,11 +125,14 @@ def _reader_for(path: Path) -> Reader:
 
 
 def _read_folder(folder: Source) -> Iterator[Item]:
+    item = None
     for file, label in files_in(folder, _is_data_file):
         for item in _read(file):
             if isinstance(item, Sample) and item.label is None:
                 item.label = label
             yield item
+    if item is None:
+        raise InputError("it holds no digits")
 
 
 def _read_zip(archive: Source) -> Iterator[Item]:

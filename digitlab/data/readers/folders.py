@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from digitlab.data.readers import idx
+from digitlab.data.readers.arrays import npy_labels_beside
 from digitlab.data.readers.labels import class_labels
 from digitlab.data.readers.source import Source, check_archive, ending, listed
 from digitlab.errors import InputError, TooLargeError
@@ -38,14 +39,17 @@ def files_in(folder: Source, is_data_file: Callable[[Path], bool]) -> Iterator[t
     if copies:
         folder.say(f"passed over the gzipped copies of other files ({listed(sorted(copies))})")
 
-    names = folder.without_test_split([name for name in names if name in wanted and name not in copies])
+    label_files = {npy_labels_beside(paths[name]) for name in wanted}
+    wanted -= copies | {name for name in wanted if paths[name] in label_files}
+    names = folder.without_test_split([name for name in names if name in wanted])
     parents = {name: paths[name].absolute().parent.name for name in names}
     labels = class_labels(parents.values())
     respelt = [f"“{parent}” as {label}" for parent, label in labels.items() if label not in (None, parent)]
     if respelt:
         folder.say(f"took folders' names as labels: {listed(respelt)}")
     for name in names:
-        yield folder._replace(path=paths[name], name=folder.prefix + name), labels[parents[name]]
+        file = folder._replace(path=paths[name], name=folder.prefix + name, in_folder=True)
+        yield file, labels[parents[name]]
 
 
 def _contents(folder: Source) -> dict[str, Path]:

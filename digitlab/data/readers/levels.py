@@ -47,6 +47,9 @@ def choose_conversion(stacks: Sequence[Images], examined: Images, say: Note) -> 
 
     papers = np.median(_margins(examined[inked]), axis=1)
     paper, low, high = (float(np.median(values)) for values in (papers, lows[inked], highs[inked]))
+    if low < paper == 0 < high and lowest >= -128 and highest < 128 and not (examined % 1).any():
+        say("took the pixels as signed bytes, in which values over 127 come out negative")
+        return lambda images: _stretched(images.astype(np.int16) % 256, paper=0, ink=255)
     contrast = high - low
     ink_is_high = high - paper >= paper - low
     paper_is_even = min(paper - low, high - paper) <= SAME_LEVEL * contrast

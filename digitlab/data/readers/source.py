@@ -30,6 +30,7 @@ class Source(NamedTuple):
     note: Note
     for_training: bool = False
     prefix: str = ""  # goes before the names of the files inside it
+    in_folder: bool = False  # so the user did not ask for this very file
 
     def say(self, decision: str) -> None:
         self.note(f"{self.name}: {decision}.")
