@@ -5,7 +5,7 @@ import streamlit as st
 from digitlab.web.server import access
 from digitlab.web.server.services import services
 from digitlab.web.ui import look, stage, url
-from digitlab.web.ui.train import form, import_form, learn, manage, progress
+from digitlab.web.ui.train import form, form_link, import_form, learn, manage, progress
 
 stage.offer()
 look.heading("Train", "Watch a model learn, and change anything.")
@@ -30,6 +30,8 @@ if access.is_presenter():
             "models": ("Manage models", manage.models),
         }
     )
+    if st.query_params.get("view") in ("import", "models"):  # Learn's parameters share the form's names
+        form_link.keep()
 else:
     if st.query_params.get("view") in ("import", "models"):
         st.query_params["view"] = "train"

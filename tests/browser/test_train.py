@@ -95,6 +95,12 @@ def test_fine_tune_and_learn_from_keep_their_choice_as_their_lists_change(open_t
     choose(page, "Fine-tune", "Base")
     type_into(page, "Seeds to try", "1")
     expect(page.locator("code").first).to_contain_text("--tries 1 --data ours.jsonl --base base")
+    for view in ("Manage models", "Train a model"):
+        page.get_by_role("radio", name=view).click()
+        settle(page)
+    if page.get_by_role("combobox", name="Learn from").is_hidden():
+        page.get_by_text("More settings").click()
+    expect(page.get_by_text("Using ours.jsonl")).to_be_visible()
     for typed, name in (("First", "First"), ("", "Base, fine-tuned")):  # each adds to the list to fine-tune
         collections.add(check_strokes(DIGITS[1]), 1, held=False)
         type_into(page, "Name", typed)
@@ -117,6 +123,8 @@ def test_fine_tune_and_learn_from_keep_their_choice_as_their_lists_change(open_t
     button(page, "Train").click()
     expect(alert(page, "“Fine-tune” has been deleted")).to_be_visible()
     expect(page.get_by_role("combobox", name="Fine-tune")).to_have_value("Base (deleted)")
+    button(page, "Remove").click()
+    expect(page.get_by_text("Using ours.jsonl")).to_be_hidden()
 
 
 def test_on_a_phone_progress_is_in_view_and_a_double_click_stops_one_job(open_train):

@@ -59,7 +59,10 @@ def test_a_link_fills_the_form_and_a_reload_keeps_what_was_typed(page, server):
         settle(page)
     expect(page).to_have_url(re.compile("learning_rate=0.1"))
     expect(page.get_by_label("Batch", exact=True)).to_have_value("50")
+    page.get_by_role("radio", name="Manage models").click()
+    expect(page).to_have_url(re.compile("(?=.*view=models).*learning_rate=0.1"))
     page.reload()
+    page.get_by_role("radio", name="Train a model").click()
     expect(command).to_have_text(typed)
 
     visit(page, f"{server.url}/train?recipe=softmax")

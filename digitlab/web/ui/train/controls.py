@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from digitlab.data.readers.source import listed
 from digitlab.errors import InputError
 from digitlab.models.names import MAX_NAME
 from digitlab.training.jobs.job import Job, Uploads
@@ -36,6 +37,26 @@ def held_choice[Id: Hashable](
     binding = bind(f"{name}-{hash(str(shown))}", chosen, hold)
     st.selectbox(label, list(shown), list(shown).index(chosen), shown.__getitem__, help=help_text, **binding)
     return chosen
+
+
+def held_files(label: str, name: str) -> Sequence[UploadedFile]:
+    """Uploads are moved to the session, since Streamlit's uploader forgets them when it is out of view."""
+    files: list[UploadedFile] = st.session_state.get(f"held-{name}", [])
+    uploads = st.session_state.get(f"uploads-{name}", 0)
+    key = f"{name}-{uploads}"
+
+    def hold() -> None:
+        new = st.session_state[key]
+        names = {file.name for file in new}
+        st.session_state[f"held-{name}"] = [file for file in files if file.name not in names] + new
+        st.session_state[f"uploads-{name}"] = uploads + 1
+
+    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=hold)
+    if files:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"Using {listed([file.name for file in files])}")
+            st.button("Remove", f"remove-{name}", on_click=forget_choices, args=(name,))
+    return files
 
 
 def forget_choices(*names: str) -> None:

@@ -188,11 +188,8 @@ def _own_data(linked: str | None) -> Chosen:
         st.warning(look.plain(problem))
     if source != UPLOAD:
         return Chosen(f"{COLLECTION}{collections[source]}", source) if source in collections else Chosen()
-    files = st.file_uploader(
-        "Drawings, a table, an .npz, an IDX pair, or a zip of folders named by digit",
-        accept_multiple_files=True,
-        key="training-files",
-    )
+    label = "Drawings, a table, an .npz, an IDX pair, or a zip of folders named by digit"
+    files = controls.held_files(label, "training-files")
     if len(files) > 1:
         return Chosen(SEVERAL_FILES, UPLOAD, files=files)
     return Chosen(controls.relative_path(files[0]).name if files else NO_FILE_YET, UPLOAD, files=files)

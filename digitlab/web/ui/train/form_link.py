@@ -15,13 +15,13 @@ from digitlab.training.recipe import SETTINGS, Recipe
 from digitlab.web.ui import look
 from digitlab.web.ui.component import module_component
 
-WAS_READ = "form-link-was-read"
+WRITTEN = "form-link-values"
 CHOICES = ("data", "base", "name")  # the form checks these itself
 
 
 def read(original: Recipe) -> dict[str, Any]:
     """What the link changes. Once the form has been drawn, nothing."""
-    texts = {} if WAS_READ in st.session_state else st.query_params.to_dict()
+    texts = {} if WRITTEN in st.session_state else st.query_params.to_dict()
     choices = {key: texts.pop(key) for key in CHOICES if key in texts}
     try:
         settings = {key: _value(key, text) for key, text in texts.items() if key in SETTINGS}
@@ -33,10 +33,17 @@ def read(original: Recipe) -> dict[str, Any]:
 
 
 def write(changes: Mapping[str, Any]) -> None:
-    st.session_state[WAS_READ] = True
-    values = dict.fromkeys([*SETTINGS, *CHOICES]) | {key: str(value) for key, value in changes.items()}
-    # The address is sent too, so that the copy is made again whenever Streamlit has rewritten it.
-    data = {"values": values, "address": st.query_params.to_dict()}
+    texts = {key: str(value) for key, value in changes.items()}
+    st.session_state[WRITTEN] = dict.fromkeys([*SETTINGS, *CHOICES]) | texts
+    keep()
+
+
+def keep() -> None:
+    """Streamlit rewrites the address from its own, older copy, so views beside the form call this too."""
+    if WRITTEN not in st.session_state:
+        return
+    # The address is sent too, so that the copy is made again after each rewriting.
+    data = {"values": st.session_state[WRITTEN], "address": st.query_params.to_dict()}
     module_component("mirror", "mirror.js", "<span></span>")(key="form-link", data=data)
 
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from digitlab.importing.availability import has_tensorflow
 from digitlab.training.algorithms import ALGORITHMS, LIBRARY_NAMES
 from digitlab.training.presets import RECIPES
 from digitlab.training.recipe import SETTINGS
@@ -14,7 +15,8 @@ KIND_WIDTH = 290
 
 def choose_recipe() -> str:
     """The address names only the recipe, and the kind of model follows from that."""
-    wanted = st.query_params.get(PARAMETER), st.session_state.get(LAST), *RECIPES
+    default = next(iter(RECIPES)) if has_tensorflow() else "mlp-numpy"
+    wanted = st.query_params.get(PARAMETER), st.session_state.get(LAST), default
     current = next(each for each in wanted if each in RECIPES)
     kinds = _recipes_by_kind()
     kind = RECIPES[current].recipe.algorithm.label
