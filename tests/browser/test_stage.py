@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import PAD_READY, PHONE, draw_with_mouse, on_pad, settle, sign_in
 from digitlab.data import collections
-from tests.browser.conftest import draw_with_finger, reading_after, touch, visit
+from tests.browser.conftest import choose, draw_with_finger, reading_after, touch, visit
 from tests.drawings import DIGITS
 
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}, "reduced_motion": "reduce"}
@@ -121,12 +121,19 @@ def test_undo_brings_back_the_presenters_ink_after_the_pen_returns(new_page, ser
     sign_in(stage, server)
     visit(stage, server.url)
     draw_with_mouse(stage, DIGITS[2])
+    visit(stage, f"{server.url}/?digit=mnist-test.0")
     stage.keyboard.press("p")
     phone.goto(stage.locator(".dl-pen-offer a[href]").get_attribute("href"))
     expect(stage.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")
-    stage.reload()
+    draw_with_finger(phone, DIGITS[1])
+    expect(stage.get_by_test_id("answer")).to_have_text("1")
+    visit(stage, f"{server.url}/?digit=mnist-test.0")
     expect(stage.get_by_text("The pen is handed over")).to_be_visible()
-    stage.wait_for_selector(PAD_READY)
+    expect(stage.get_by_test_id("answer")).to_have_text("7")
+    phone.get_by_role("button", name="Clear").tap()
+    expect(stage.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")
+    stage.keyboard.press("z")
+    expect(stage.get_by_test_id("answer")).to_have_text("1")
     stage.keyboard.press("p")
     expect(stage.get_by_role("button", name="Hand over the pen")).to_be_attached()
     stage.keyboard.press("z")
@@ -177,6 +184,9 @@ def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_pa
     phone.reload()
     draw_with_finger(phone, DIGITS[2])
     expect(stage.get_by_label("The network answers 2")).to_be_visible()
+    choose(stage, "Model", "Small MLP")
+    stage.keyboard.press("c")  # while the list has the focus
+    expect(phone.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")
 
     stage.keyboard.press("PageDown")
     expect(phone.get_by_text("the pad is not on show")).to_be_visible()

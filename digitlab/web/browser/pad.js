@@ -1,13 +1,14 @@
 // What every pad has: the stroke canvas and its pens, buttons with their keys, and a status line.
 
 import { KeyboardPen } from "./keyboard-pen.js";
+import { isTyping } from "./keys.js";
 import { PointerPen } from "./pointer-pen.js";
 import { recall, store } from "./storage.js";
 import { StrokeCanvas } from "./stroke-canvas.js";
 
 const KEYS = { z: "undo", backspace: "undo", c: "clear", delete: "clear", e: "example", enter: "send" };
 const TAKES_ENTER = "button, a, input, select, summary";
-const TAKES_LETTERS = "input:not([type=checkbox]), textarea, [role=dialog], [role=menu]";
+const TAKES_UNDO = ".dl-pixel-editor";
 
 const asSentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?!…]$/.test(text) ? "" : ".");
 
@@ -54,7 +55,9 @@ export class Pad {
 
   pressKey(event) {
     const name = KEYS[event.key?.toLowerCase()];
-    if (!this.actions[name] || event.target.closest?.(name === "send" ? TAKES_ENTER : TAKES_LETTERS)) return;
+    if (!this.actions[name] || (name === "send" ? event.target.closest?.(TAKES_ENTER) : isTyping(event)))
+      return;
+    if (name === "undo" && event.target.closest?.(TAKES_UNDO)) return;
     if (event.altKey || ((event.ctrlKey || event.metaKey) && name !== "undo")) return;
     event.preventDefault();
     event.stopPropagation(); // Streamlit has its own use for C

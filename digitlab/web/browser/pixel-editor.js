@@ -9,6 +9,7 @@ import { recall, store } from "./storage.js";
 const SIDE = 28;
 const TOOLS = { paint: 255, erase: 0 };
 const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const UNDO_KEYS = ["z", "backspace"];
 const BLANK = { text: null, reason: "blank", models: {} };
 
 const fromHex = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
@@ -33,6 +34,7 @@ class PixelEditor extends EventTarget {
   cursor = [SIDE / 2, SIDE / 2];
   isPenDown = false;
   generation = 0;
+  history = [];
 
   constructor(root, signal) {
     super();
@@ -47,6 +49,7 @@ class PixelEditor extends EventTarget {
       this.pointerId = null;
     };
     this.grid.onkeydown = (event) => this.pressKey(event);
+    root.onkeydown = (event) => UNDO_KEYS.includes(event.key.toLowerCase()) && this.undo();
   }
 
   update({ data }) {
@@ -54,6 +57,7 @@ class PixelEditor extends EventTarget {
     const isNewDigit = data.pixels !== this.data?.pixels;
     this.data = data;
     if (isNewDigit) {
+      this.history = [];
       const kept = recall("painted");
       this.startFrom(kept?.original === data.pixels ? kept.pixels : data.pixels);
     }
@@ -63,6 +67,7 @@ class PixelEditor extends EventTarget {
 
   press(name) {
     if (name === "restore") {
+      this.remember();
       this.startFrom(this.data.pixels);
       return;
     }
@@ -70,6 +75,14 @@ class PixelEditor extends EventTarget {
     for (const button of this.root.querySelectorAll(".dl-tools [aria-pressed]")) {
       button.setAttribute("aria-pressed", button.value === name);
     }
+  }
+
+  remember() {
+    this.history.push(toHex(this.pixels));
+  }
+
+  undo() {
+    if (this.history.length) this.startFrom(this.history.pop());
   }
 
   startFrom(pixels) {
@@ -85,6 +98,7 @@ class PixelEditor extends EventTarget {
 
   startStroke(event) {
     if (event.button !== 0 || !event.isPrimary) return;
+    this.remember();
     this.pointerId = event.pointerId;
     this.grid.setPointerCapture(event.pointerId);
     this.cursor = this.cellAt(event);
@@ -111,7 +125,10 @@ class PixelEditor extends EventTarget {
     if (!move) return;
     event.preventDefault();
     this.cursor = this.cursor.map((n, axis) => Math.min(Math.max(n + move[axis], 0), SIDE - 1));
-    if (event.key === " ") this.useTool(this.cursor);
+    if (event.key === " ") {
+      this.remember();
+      this.useTool(this.cursor);
+    }
     this.changed();
   }
 

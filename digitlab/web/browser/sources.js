@@ -15,6 +15,8 @@ addEventListener("popstate", () => {
   carriedLink = linkParameter("digit");
 });
 
+export const storedDrawing = () => recall(OWN)?.drawing ?? EMPTY;
+
 export class Sources {
   link = null;
   placeholder = null; // a drawing that is on the pad without being the visitor's own

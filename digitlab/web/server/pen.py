@@ -42,9 +42,11 @@ class Offer:
     def draw(self, ink: dict[str, Any], wipes: int) -> None:
         """Ink that was sent before the device heard of a wipe is dropped."""
         if wipes == self.wipes:
-            self.show(ink)
             if ink["strokes"]:
                 self._cleared = None
+            elif self.ink["strokes"]:  # the holder has cleared it
+                self._cleared = self.ink | {"isPenDown": False}
+            self.show(ink)
 
     def wipe(self, is_undo: bool) -> None:
         ink: dict[str, Any] = self.ink | {"isPenDown": False}

@@ -2,7 +2,9 @@
 
 import { call } from "../api.js";
 import { EMPTY } from "../drawing.js";
+import { linkParameter } from "../link.js";
 import { PacedSocket } from "../paced-socket.js";
+import { storedDrawing } from "../sources.js";
 import { recall, store } from "../storage.js";
 
 const OFFER = "pen-offer"; // stored, so that the pen stays handed over on the next page and after a reload
@@ -109,10 +111,13 @@ export class HandOver {
     // A take-back may be heard of here first. Showing it then would invite a P that `toggle` still ignores.
     if (error && this.isBusy) return;
     if (error) return this.set(null);
-    if (isHeld && this.pad && !recall(OWN_INK)) store(OWN_INK, this.pad.canvas.drawing);
+    const isLinked = linkParameter("digit") !== null;
+    if (isHeld && this.pad && !recall(OWN_INK))
+      store(OWN_INK, isLinked ? storedDrawing() : this.pad.canvas.drawing);
     this.isHeld = isHeld;
     this.showOffer(!isHeld);
-    if (isHeld && version !== this.seen) {
+    const isOlderThanLink = isLinked && this.seen === null;
+    if (isHeld && version !== this.seen && !isOlderThanLink) {
       const { strokes, frame, isPenDown } = ink;
       this.mirrored = strokes.length ? { strokes, frame: frame ?? undefined } : EMPTY;
       this.pad?.canvas.mirror(this.mirrored, Boolean(isPenDown));

@@ -1,12 +1,12 @@
 // The stage's bar and keys. The link holds the state, and ui/stage.py adds the stage's styles when it says so.
 
 import { componentOf } from "../component.js";
+import { isTyping } from "../keys.js";
 import { followLink, linkParameter, setLinkParameters } from "../link.js";
 import { recall, store } from "../storage.js";
 import { arrive } from "./clicker.js";
 import { HandOver } from "./hand-over.js";
 
-const TAKES_LETTERS = "input:not([type=checkbox], [type=range]), textarea, [role=dialog], [role=menu]";
 const CHOICES = ["show", "models", "model", "beside", "collection"]; // what a page's link still has on return
 const CHART_REM = 14.5; // charts are laid out in pixels, for a rem of about this size
 
@@ -81,7 +81,7 @@ class Stage {
 
   pressKey(event) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.repeat) return;
-    if (event.target.closest?.(TAKES_LETTERS)) return;
+    if (isTyping(event)) return;
     const { handOver } = this;
     const key = event.key?.toLowerCase();
     if (key === "s") this.toggle();

@@ -54,7 +54,10 @@ def _rename(collection: Collection) -> None:
 
 def _delete(collection: Collection) -> None:
     with st.expander("Delete…"):
-        look.say(f"This erases “{collection.name}” and all its drawings for good. Export keeps a copy.")
+        look.say(
+            f"This erases “{collection.name}” and all its drawings for good. "
+            "Export keeps a copy of those on the wall, but not of any that are held back or removed."
+        )
         delete = _erase, collection
         st.button("Delete it", f"delete-{collection.id}", on_click=attempt, args=delete, type="primary")
 

@@ -1,0 +1,12 @@
+// Whether a letter is a shortcut, or is for the control that has the focus.
+
+import { linkParameter } from "./link.js";
+
+const TAKES_LETTERS = "input:not([type=checkbox], [type=range]), textarea, [role=dialog], [role=menu]";
+const CLOSED_LIST = "[role=combobox][aria-expanded=false]";
+
+// A list keeps the focus after a choice. On stage it must not keep the presenter's keys too.
+export function isTyping({ target }) {
+  if (linkParameter("stage") === "on" && target.matches?.(CLOSED_LIST)) return false;
+  return Boolean(target.closest?.(TAKES_LETTERS));
+}
