@@ -81,7 +81,7 @@ def drawing_meanwhile() -> None:
         page.keyboard.press("Tab")
         page.get_by_text("--epochs 100").wait_for(state="attached")
         page.get_by_role("button", name="Train", exact=True).click()
-        page.get_by_text(" left").wait_for()
+        page.get_by_text(" left").wait_for(timeout=120_000)
         page.get_by_role("link", name="Draw").click()
         page.wait_for_selector(PAD_READY)
         lifts, _ = pen_up_latencies(page, OURS_ANSWERED, seed=0)

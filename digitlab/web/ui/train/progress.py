@@ -88,6 +88,8 @@ def _progress(job: Job, is_presenter: bool) -> None:
     doing = "getting ready" if left is None else f"about {duration(left)} left"
     if job.state == "waiting":
         doing = "waiting its turn"
+    elif left is None and job.done:
+        doing = "under way"
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         st.progress(min(float(job.done), 1.0), look.plain(f"{job.name}: {doing}"))
         if is_presenter:
