@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import digitlab
+from digitlab.data.dataset import picture_hashes
 from digitlab.data.shipped import shipped
 from digitlab.models import store
 from digitlab.training import train as training
@@ -190,6 +191,14 @@ def test_test_accuracy_leaves_out_the_test_digits_that_were_learned(cli, tmp_pat
     (result,) = cli("train", "tree", "--side", 8, "--depth", 40, "--data", tmp_path / "test.npz", "--json")
     assert result["test_accuracy"] == result["data"]["after"] < 0.9
     assert "learned from 638 of the test set's digits" in result["data"]["notes"][-1]
+
+
+def test_a_run_that_would_leave_no_test_digit_is_refused(cli):
+    flags = ("train", "mlp-numpy", "--side", 8, "--epochs", 1)
+    (first,) = cli(*flags, "--json")
+    results = digitlab.load_model(first["id"]).folder / "results.npz"
+    np.savez(results, **dict(np.load(results)) | {"learned": picture_hashes(shipped(8, "test").images)})
+    assert "none to score it on" in cli(*flags, "--base", first["id"], status=1)
 
 
 def test_copies_of_a_picture_are_held_out_together_and_may_tie_as_neighbours(cli, tmp_path):

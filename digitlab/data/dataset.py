@@ -43,8 +43,6 @@ def picture_hashes(images: Images) -> Array:
     return np.frombuffer(digests, "<u8")
 
 
-def are_new(images: Images, learned: Array | None) -> Array:
+def are_new(images: Images, learned: Array) -> Array:
     """For each picture, whether it is not among these `picture_hashes`."""
-    if learned is None or not len(learned):
-        return np.ones(len(images), bool)
     return ~np.isin(picture_hashes(images), learned)

@@ -45,11 +45,13 @@ def publish(
     results = {"test": outputs.astype(np.float32)}
     if model.side == 8:
         results["common"] = model.outputs(common_test_set(8).images).astype(np.float32)
+    is_new = np.ones(len(test), bool)
     if learned is not None:
         results["learned"] = learned
+        is_new = are_new(test.images, learned)
     created = datetime.now(UTC).isoformat(timespec="milliseconds")
-    is_new = are_new(test.images, learned)
-    score = accuracy(outputs[is_new], test.labels[is_new]) if is_new.any() else 0.0
+    # Training always leaves some test digits. An export that has none left keeps the score that it came with.
+    score = accuracy(outputs[is_new], test.labels[is_new]) if is_new.any() else model.card.test_accuracy
     card = msgspec.structs.replace(model.card, test_accuracy=score, created=created)
     with new_folder(destination) as folder:
         store.write(folder, replace(model, card=card), history, checkpoints[:-1], results)

@@ -10,9 +10,11 @@ import msgspec
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from digitlab.arrays import Array
 from digitlab.data.dataset import are_new, picture_hashes
 from digitlab.data.readers.files import COLLECTION, load_dataset
 from digitlab.data.shipped import shipped
+from digitlab.errors import InputError
 from digitlab.models import store
 from digitlab.models.catalogue import load_model
 from digitlab.models.model import Card, DataCard, Model, accuracy
@@ -47,6 +49,9 @@ def train(
             notes.append(f"The data has no pictures of {', '.join(map(str, missing))}.")
     learned = store.results(base).learned if base else np.empty(0, np.uint64)
     training_data = prepare(recipe, own, base.card.scaling if base else None, learned)
+    if own is not None:
+        learned = np.union1d(learned, picture_hashes(training_data.train.images[: training_data.originals]))
+    notes += _test_overlap(recipe.side, learned)
     framework, output = recipe.algorithm.framework, recipe.algorithm.output
     card = Card(
         preset.name, recipe.side, training_data.scaling, output, framework,
@@ -73,10 +78,7 @@ def train(
         if base:
             data["before"] = accuracy(base.outputs(held_out.images), held_out.labels)
         data["after"] = accuracy(model.outputs(held_out.images), held_out.labels)
-        learned = np.union1d(learned, picture_hashes(training_data.train.images[: training_data.originals]))
     notes += monitor.notes
-    if overlap := np.count_nonzero(~are_new(shipped(recipe.side, "test").images, learned)):
-        notes.append(f"It learned from {overlap:,} of the test set's digits, and is scored on the rest.")
     if notes:
         data["notes"] = notes
     card = msgspec.structs.replace(
@@ -95,6 +97,17 @@ def train(
         monitor.checkpoints,
         learned,
     )
+
+
+def _test_overlap(side: int, learned: Array) -> list[str]:
+    is_new = are_new(shipped(side, "test").images, learned)
+    if not is_new.any():
+        raise InputError("it would have learned every digit of the test set, leaving none to score it on")
+    if is_new.all():
+        return []
+    return [
+        f"It learned from {np.count_nonzero(~is_new):,} of the test set's digits, and is scored on the rest."
+    ]
 
 
 def _without_folders(data: str) -> str:

@@ -141,7 +141,7 @@ def test_fool_it_by_a_pattern_and_by_painting_pixels(page, server):
     button(page, "Erase").click()
     page.mouse.click(*cell(6, 14))
     expect(board).to_have_attribute("data-strokes", "5")
-    page.mouse.click(*cell(7, 14))
+    page.mouse.dblclick(*cell(7, 14))
     expect(board).to_have_attribute("data-strokes", "4")
     page.keyboard.press("Control+z")
     expect(board).to_have_attribute("data-strokes", "5")

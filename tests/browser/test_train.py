@@ -119,11 +119,13 @@ def test_fine_tune_and_learn_from_keep_their_choice_as_their_lists_change(open_t
 
     page.set_input_files("input[type=file]", upload | {"name": "more.jsonl"})
     expect(page.locator("code").first).to_contain_text("--data your-files")
+    page.set_input_files("input[type=file]", [upload, upload | {"buffer": lines[0].encode()}])
+    expect(page.get_by_text("Using ours.jsonl, more.jsonl, ours.jsonl", exact=True)).to_be_visible()
     manage.delete("base")
     button(page, "Train").click()
     expect(alert(page, "“Fine-tune” has been deleted")).to_be_visible()
     expect(page.get_by_role("combobox", name="Fine-tune")).to_have_value("Base (deleted)")
-    button(page, "Remove").click()
+    button(page, "Remove").dblclick()
     expect(page.get_by_text("Using ours.jsonl")).to_be_hidden()
 
 

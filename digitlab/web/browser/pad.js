@@ -1,12 +1,11 @@
 // What every pad has: the stroke canvas and its pens, buttons with their keys, and a status line.
 
 import { KeyboardPen } from "./keyboard-pen.js";
-import { isTyping } from "./keys.js";
+import { actionOf, isTyping } from "./keys.js";
 import { PointerPen } from "./pointer-pen.js";
 import { recall, store } from "./storage.js";
 import { StrokeCanvas } from "./stroke-canvas.js";
 
-const KEYS = { z: "undo", backspace: "undo", c: "clear", delete: "clear", e: "example", enter: "send" };
 const TAKES_ENTER = "button, a, input, select, summary";
 const TAKES_UNDO = ".dl-pixel-editor";
 
@@ -54,7 +53,7 @@ export class Pad {
   }
 
   pressKey(event) {
-    const name = KEYS[event.key?.toLowerCase()];
+    const name = actionOf(event);
     if (!this.actions[name] || (name === "send" ? event.target.closest?.(TAKES_ENTER) : isTyping(event)))
       return;
     if (name === "undo" && event.target.closest?.(TAKES_UNDO)) return;

@@ -2,6 +2,7 @@
 
 import { Board } from "./board.js";
 import { componentOf } from "./component.js";
+import { actionOf } from "./keys.js";
 import { LiveReader } from "./live-reader.js";
 import { FULL, fill, INK } from "./network/colours.js";
 import { recall, store } from "./storage.js";
@@ -9,7 +10,6 @@ import { recall, store } from "./storage.js";
 const SIDE = 28;
 const TOOLS = { paint: 255, erase: 0 };
 const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const UNDO_KEYS = ["z", "backspace"];
 const BLANK = { text: null, reason: "blank", models: {} };
 
 const fromHex = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
@@ -49,7 +49,7 @@ class PixelEditor extends EventTarget {
       this.pointerId = null;
     };
     this.grid.onkeydown = (event) => this.pressKey(event);
-    root.onkeydown = (event) => UNDO_KEYS.includes(event.key.toLowerCase()) && this.undo();
+    root.addEventListener("keydown", (event) => actionOf(event) === "undo" && this.undo(), { signal });
   }
 
   update({ data }) {
@@ -81,7 +81,9 @@ class PixelEditor extends EventTarget {
     this.history.push(toHex(this.pixels));
   }
 
+  // The second click of a double click changed nothing, and is no step.
   undo() {
+    while (this.history.at(-1) === toHex(this.pixels)) this.history.pop();
     if (this.history.length) this.startFrom(this.history.pop());
   }
 

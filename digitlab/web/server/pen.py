@@ -31,6 +31,10 @@ class Offer:
         """A pad that shows the ink asks again as soon as it has been answered."""
         return time.monotonic() - self._watched < PATIENCE_SECONDS + 1
 
+    @property
+    def _finished_ink(self) -> dict[str, Any]:
+        return self.ink | {"isPenDown": False}
+
     def claim(self, device: str) -> None:
         """The first device to ask keeps the pen, also over a reload or a lost connection."""
         if self.holder is None:
@@ -45,11 +49,11 @@ class Offer:
             if ink["strokes"]:
                 self._cleared = None
             elif self.ink["strokes"]:  # the holder has cleared it
-                self._cleared = self.ink | {"isPenDown": False}
+                self._cleared = self._finished_ink
             self.show(ink)
 
     def wipe(self, is_undo: bool) -> None:
-        ink: dict[str, Any] = self.ink | {"isPenDown": False}
+        ink = self._finished_ink
         if is_undo:
             self.kept = self._cleared or ink | {"strokes": ink["strokes"][:-1]}
             self._cleared = None

@@ -46,9 +46,9 @@ def held_files(label: str, name: str) -> Sequence[UploadedFile]:
     key = f"{name}-{uploads}"
 
     def hold() -> None:
-        new = st.session_state[key]
-        names = {file.name for file in new}
-        st.session_state[f"held-{name}"] = [file for file in files if file.name not in names] + new
+        held = {(file.name, file.getvalue()) for file in files}
+        new = [file for file in st.session_state[key] if (file.name, file.getvalue()) not in held]
+        st.session_state[f"held-{name}"] = files + new
         st.session_state[f"uploads-{name}"] = uploads + 1
 
     st.file_uploader(label, accept_multiple_files=True, key=key, on_change=hold)
