@@ -194,8 +194,8 @@ def test_test_accuracy_leaves_out_the_test_digits_that_were_learned(cli, tmp_pat
 
 
 def test_a_run_that_would_leave_no_test_digit_is_refused(cli):
-    flags = ("train", "mlp-numpy", "--side", 8, "--epochs", 1)
-    (first,) = cli(*flags, "--json")
+    flags = ("train", "mlp-numpy", "--epochs", 1)
+    (first,) = cli(*flags, "--side", 8, "--json")
     results = digitlab.load_model(first["id"]).folder / "results.npz"
     np.savez(results, **dict(np.load(results)) | {"learned": picture_hashes(shipped(8, "test").images)})
     assert "none to score it on" in cli(*flags, "--base", first["id"], status=1)
