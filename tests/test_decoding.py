@@ -9,9 +9,9 @@ from PIL import Image
 import digitlab
 from digitlab import InputError
 from digitlab.ink.pictures import read_picture
+from tests.data_files import read
 from tests.drawings import DIGITS
 from tests.test_pictures import inked, saved
-from tests.test_readers import read
 
 
 def test_every_page_of_a_tiff(tmp_path):

@@ -1,4 +1,4 @@
-"""Files as people really save them read as their clean twins, or are refused by name."""
+"""Folders, zips and other files read as their clean twins, or are refused by name."""
 
 import gzip
 import json
@@ -16,92 +16,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-import digitlab
 from digitlab import InputError
-from digitlab.arrays import FULL_INK
 from digitlab.data.readers.files import ENDINGS, load_dataset, read_source
 from digitlab.data.readers.labels import class_label
-from digitlab.data.shipped import shipped
+from tests.data_files import assert_twins, digits, read
 from tests.drawings import DIGITS
 from tests.test_pictures import inked, saved
-
-PIXEL_NAMES = [f"pixel{n}" for n in range(784)]
-LEVELS = {
-    "white paper": lambda ink: 255 - 255 * ink,
-    "white paper, 0-1": lambda ink: 1 - ink,
-    "grey paper": lambda ink: 60 + 150 * ink,
-    "dark ink on grey": lambda ink: 200 - 170 * ink,
-    "0.01-1": lambda ink: 0.01 + 0.99 * ink,
-    "-1 to 1": lambda ink: 2 * ink - 1,
-    "standardised": lambda ink: (ink - 0.1307) / 0.3081,
-    "0-16 divided by 255": lambda ink: ink * 16 / 255,
-    "16 bits": lambda ink: 65535 * ink,
-}
-
-
-def digits(side=28, count=20):
-    return shipped(side, "test")[:count]
-
-
-def read(path, **options):
-    notes = []
-    items = list(read_source(path, note=notes.append, **options))
-    for item in items:
-        if isinstance(item, InputError):
-            raise item
-    return items, " ".join(notes)
-
-
-def assert_twins(samples, data):
-    assert np.array_equal([sample.grid for sample in samples], data.images)
-    assert [sample.label for sample in samples] == [str(label) for label in data.labels]
-
-
-def as_npz(tmp_path, images, data):
-    np.savez(tmp_path / "d.npz", x=images, y=data.labels)
-    return tmp_path / "d.npz"
-
-
-@settings(max_examples=40)
-@given(
-    side=st.sampled_from([28, 8]),
-    levels=st.sampled_from(list(LEVELS)),
-    form=st.sampled_from(["label first", "label last", "npz"]),
-    transposed=st.booleans(),
-)
-def test_other_levels_read_as_their_clean_twins(tmp_path, side, levels, form, transposed):
-    data = digits(side)
-    images = LEVELS[levels]((data.images.mT if transposed else data.images) / FULL_INK[side])
-    path = as_npz(tmp_path, images, data)
-    if form != "npz":
-        columns = [data.labels, images.reshape(len(data), -1)]
-        path = tmp_path / "t.csv"
-        np.savetxt(path, np.column_stack(columns if form == "label first" else columns[::-1]), "%.6g", ",")
-    samples, notes = read(path)
-    assert_twins(samples, data)
-    assert "as paper" in notes
-    assert ("transposed" in notes) == transposed
-
-
-@pytest.mark.parametrize("side", [28, 8])
-def test_clean_files_of_any_one_digit_are_left_alone(tmp_path, side):
-    everything = shipped(side, "test")
-    for digit in range(10):
-        data = everything[everything.labels == digit][:8]
-        samples, notes = read(as_npz(tmp_path, data.images, data))
-        assert_twins(samples, data)
-        assert not notes
-
-
-def test_signed_bytes_read_as_unsigned(tmp_path):
-    data = digits()
-    wrapped = data.images.astype(np.int8)
-    np.savetxt(tmp_path / "t.csv", np.column_stack([data.labels, wrapped.reshape(-1, 784)]), "%d", ",")
-    for path in (as_npz(tmp_path, wrapped, data), tmp_path / "t.csv"):
-        samples, notes = read(path)
-        assert_twins(samples, data)
-        assert "signed bytes" in notes
-    assert_twins(read(as_npz(tmp_path, (data.images - 128).astype(np.int8), data))[0], data)
 
 
 @pytest.mark.parametrize("names", ["x_test y_test", "X y", "trainX trainY", "train-images train-labels"])
@@ -131,141 +51,6 @@ def test_a_list_of_answers_in_a_folder_is_passed_over(tmp_path):
     samples, notes = read(folder)
     assert_twins(samples, data)
     assert "sample_submission.csv: passed over" in notes
-
-
-@pytest.mark.parametrize("cell", [str, lambda pixels: " ".join(map(str, pixels))])
-def test_pixels_in_one_cell_are_named(tmp_path, cell):
-    data = digits()
-    rows = [f'"{cell(image.ravel().tolist())}",7' for image in data.images]
-    (tmp_path / "t.csv").write_text("\n".join(["image,label", *rows]))
-    with pytest.raises(InputError, match="a list in one cell"):
-        read(tmp_path / "t.csv")
-
-
-def test_digits_on_their_side_are_not_mirrored(tmp_path):
-    data = digits()
-    samples, notes = read(as_npz(tmp_path, np.rot90(data.images, 1, (1, 2)), data))
-    assert np.array_equal(samples[0].grid, np.rot90(data.images[0]))
-    assert "on their side" in notes
-
-
-def photographed(ink):
-    random = np.random.default_rng(0)
-    return random.uniform(50, 100, (len(ink), 1, 1)) + 120 * ink + random.normal(0, 5, ink.shape)
-
-
-@pytest.mark.parametrize(
-    "spoil",
-    [
-        photographed,
-        lambda ink: 255 - photographed(ink),
-        lambda ink: np.concatenate((ink[:-3], 1 - ink[-3:])),
-        lambda ink: (ink - ink.mean(axis=0)) / np.where(ink.std(axis=0), ink.std(axis=0), 1),
-        lambda ink: (ink - ink.mean(axis=(1, 2), keepdims=True)) / ink.std(axis=(1, 2), keepdims=True),
-        lambda ink: ink / np.linalg.norm(ink, axis=(1, 2), keepdims=True),
-    ],
-    ids=["photos", "dark ink", "mixed papers", "StandardScaler", "each standardised", "unit length"],
-)
-def test_uneven_levels_read_nearly_as_their_twins(tmp_path, spoil):
-    data = digits(count=60)
-    samples, notes = read(as_npz(tmp_path, spoil(data.images / 255), data))
-    errors = np.abs(np.array([sample.grid for sample in samples], float) - data.images)
-    assert errors.mean(axis=(1, 2)).max() < 12
-    assert "each" in notes
-
-
-@pytest.mark.parametrize("stray", [-999, 999, np.nan])
-def test_one_wild_value_does_not_rescale_a_file(tmp_path, stray):
-    images = digits().images.astype(float)
-    images[3, 14, 14] = stray
-    with pytest.raises(InputError, match="pixel"):
-        read(as_npz(tmp_path, images, digits()))
-
-
-def test_decisions_reach_the_command_line_python_and_a_models_card(cli, tmp_path):
-    data = digits(8, 50)
-    path = as_npz(tmp_path, 16 - data.images, data)
-    said = "d.npz: took 16 as paper and 0 as full ink"
-    assert f"Note: {said}" in cli("evaluate", path, "--model", "softmax-8x8")
-    assert f"Note: {said}" in cli("predict", path, "--model", "softmax-8x8")
-    assert "as paper" in digitlab.read(255 - digits().images[0].ravel(), "softmax")["notes"][0]
-    assert "notes" not in digitlab.read(digits().images[0], "softmax")
-    cli("train", "logistic-8x8", "--data", path, "--name", "mine")
-    notes = " ".join(digitlab.load_model("mine").card.data["notes"])
-    assert said in notes
-    assert "found 50 labelled digits" in notes
-
-
-@pytest.mark.parametrize("header", [["label", *PIXEL_NAMES[:783]], ["label", *["p"] * 783], None])
-def test_a_missing_pixel_column_is_refused(tmp_path, header):
-    rows = np.column_stack((digits().labels, digits().images.reshape(20, -1)[:, :783]))
-    np.savetxt(tmp_path / "t.csv", rows, "%d", ",", header=",".join(header or []), comments="")
-    with pytest.raises(InputError, match="found 783"):
-        read(tmp_path / "t.csv")
-
-
-def table_with_comments(path, comments):
-    data = digits(count=len(comments))
-    rows = [
-        f"{label},{comment},{','.join(map(str, image.ravel()))}\r\n"
-        for label, comment, image in zip(data.labels, comments, data.images, strict=True)
-    ]
-    path.write_text(f'"Class 3\nMonday"\nlabel,comment,{",".join(PIXEL_NAMES)}\n{"".join(rows)}', newline="")
-    return data
-
-
-def test_a_quoted_cell_may_hold_line_breaks(tmp_path):
-    comments = ['"neat,\n\n""very"" neat\n"', '5" tall', '"two\nlines"', ""]
-    data = table_with_comments(tmp_path / "a.csv", comments)
-    assert_twins(read(tmp_path / "a.csv")[0], data)
-
-
-def test_a_quote_that_is_never_closed_costs_one_row(tmp_path):
-    table_with_comments(tmp_path / "a.csv", ["", '"oops', "", ""])
-    items = read_source(tmp_path / "a.csv")
-    assert [isinstance(item, InputError) for item in items] == [False, True, False, False]
-
-
-def test_parquet_with_a_column_for_each_pixel(tmp_path):
-    columns = dict(zip(PIXEL_NAMES, digits().images.reshape(20, -1).T, strict=True))
-    labels = pa.array(digits().labels.astype(str)).dictionary_encode()  # as OpenML has them
-    pq.write_table(
-        pa.table(columns | {"class": labels, "__index_level_0__": range(20)}), tmp_path / "t.parquet"
-    )
-    assert_twins(read(tmp_path / "t.parquet")[0], digits())
-
-
-@pytest.mark.parametrize(
-    "cell", [lambda image: {"bytes": saved(Image.fromarray(255 - image)), "path": None}, np.ndarray.tolist]
-)
-def test_parquet_as_on_hugging_face(tmp_path, cell):
-    table = pa.table({"image": [cell(image) for image in digits().images], "label": digits().labels})
-    pq.write_table(table, tmp_path / "t.parquet")
-    assert_twins(read(tmp_path / "t.parquet")[0], digits())
-
-
-def test_hugging_faces_class_numbers_stand_for_names(tmp_path):
-    about = json.dumps({"info": {"features": {"label": {"names": ["five", "four"]}}}})
-    pictures = [{"bytes": saved(inked(DIGITS[digit]))} for digit in (4, 5, 6)]
-    table = pa.table({"image": pictures, "label": [1, 0, -1]}, metadata={"huggingface": about})
-    pq.write_table(table, tmp_path / "t.parquet")
-    samples, _ = read(tmp_path / "t.parquet")
-    assert [(sample.label, sample.traced) for sample in samples] == [("4", True), ("5", True), (None, True)]
-
-
-def test_a_workbook(tmp_path):
-    data, book = digits(8), openpyxl.Workbook()
-    book.active.append(["About these digits"])
-    sheet = book.create_sheet("Digits")
-    for row in (["Autumn term"], [], ["", "Label", *PIXEL_NAMES[:64]]):
-        sheet.append(row)
-    for label, image in zip(data.labels.tolist(), data.images, strict=True):
-        sheet.append([None, label, *image.ravel().tolist()])
-    book.save(tmp_path / "t.xlsx")
-    samples, notes = read(tmp_path / "t.xlsx")
-    assert_twins(samples, data)
-    assert samples[0].source == "t.xlsx:4"
-    assert "passed over the sheets that hold no pictures (Sheet)" in notes
 
 
 def zipped(path, files):
