@@ -194,11 +194,10 @@ def test_test_accuracy_leaves_out_the_test_digits_that_were_learned(cli, tmp_pat
 
 
 def test_a_run_that_would_leave_no_test_digit_is_refused(cli):
-    flags = ("train", "mlp-numpy", "--epochs", 1)
-    (first,) = cli(*flags, "--side", 8, "--json")
+    (first,) = cli("train", "mlp-numpy", "--epochs", 1, "--side", 8, "--json")
     results = digitlab.load_model(first["id"]).folder / "results.npz"
     np.savez(results, **dict(np.load(results)) | {"learned": picture_hashes(shipped(8, "test").images)})
-    assert "none to score it on" in cli(*flags, "--base", first["id"], status=1)
+    assert "none to score it on" in cli("train", "mlp-quick", "--base", first["id"], status=1)
 
 
 def test_copies_of_a_picture_are_held_out_together_and_may_tie_as_neighbours(cli, tmp_path):
