@@ -96,7 +96,7 @@ def test_a_distortion_of_zero_changes_nothing_and_others_do(name):
 
 @given(st.sampled_from([28, 8]), st.floats(0.5, 3), st.integers(0, 99))
 def test_a_smudge_inks_no_blank_paper_and_keeps_most_of_the_digit(side, strength, seed):
-    images = shipped(side, "test").images[:20]
+    images = shipped(side, "test").images[:200]  # each is rubbed only by chance
     smudged = smudge(images, np.random.default_rng(seed), strength)
     assert not smudged[images == 0].any()
     assert smudged.max() <= images.max()
