@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -38,6 +39,37 @@ def test_an_npy_finds_its_labels_beside_it(tmp_path, names):
     labels.write_text("7")
     with pytest.raises(InputError, match="its labels"):
         read(pictures)
+
+
+@pytest.mark.parametrize("saved", [{}, {"index": False}, {"index": False, "header": False, "sep": ";"}])
+def test_a_csv_finds_its_labels_beside_it(tmp_path, saved):
+    data = digits()
+    pd.DataFrame(data.images.reshape(20, -1)).to_csv(tmp_path / "X_test.csv", **saved)
+    pd.Series(data.labels).to_csv(tmp_path / "y_test.csv", **saved)
+    for path in (tmp_path / "X_test.csv", tmp_path):
+        samples, notes = read(path)
+        assert_twins(samples, data)
+        assert notes == "X_test.csv: took its labels from y_test.csv."
+
+
+@pytest.mark.parametrize("labels", [np.arange(21) % 10, np.arange(19) % 10, np.eye(10)[np.arange(20) % 10]])
+def test_labels_that_do_not_fit_their_csv_are_not_used(tmp_path, labels):
+    np.savetxt(tmp_path / "X.csv", digits().images.reshape(20, -1), delimiter=",")
+    np.savetxt(tmp_path / "y.csv", labels, delimiter=",")
+    samples, notes = read(tmp_path / "X.csv")
+    assert [sample.label for sample in samples] == [None] * 20
+    assert "took no labels from y.csv" in notes
+
+
+def test_an_array_may_hold_its_labels_or_lie_on_its_side(tmp_path):
+    data = digits()
+    flat, one_hot = data.images.reshape(20, -1), np.eye(10)[data.labels]
+    np.save(tmp_path / "first.npy", np.column_stack((data.labels, flat)))
+    np.save(tmp_path / "last.npy", np.column_stack((flat / 255, data.labels)))
+    np.savez(tmp_path / "columns.npz", x=flat.T, y=one_hot.T)
+    np.savez(tmp_path / "planes.npz", x=np.moveaxis(data.images, 0, -1), y=data.labels[None])
+    for name in ("first.npy", "last.npy", "columns.npz", "planes.npz"):
+        assert_twins(read(tmp_path / name)[0], data)
 
 
 def test_a_list_of_answers_in_a_folder_is_passed_over(tmp_path):

@@ -1,20 +1,21 @@
 """Arrays of pictures with arrays of labels: IDX and NumPy files."""
 
-import re
 import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
 from digitlab.arrays import Array
 from digitlab.data.grids import side_of
+from digitlab.data.readers.columns import fits
 from digitlab.data.readers.idx import labels_beside, read_idx
+from digitlab.data.readers.label_files import labels_file
 from digitlab.data.readers.labels import digit_labels
 from digitlab.data.readers.pixels import native_grids
-from digitlab.data.readers.source import Source, check_archive
+from digitlab.data.readers.source import Item, Source, check_archive
+from digitlab.data.readers.tables import Table, table_samples
 from digitlab.errors import InputError
 from digitlab.ink.sample import Sample
 
@@ -28,8 +29,6 @@ ARRAY_NAMES = (
     *TRAINING_NAMES,
     ("arr_0", "arr_1"),
 )
-PICTURES_WORD = re.compile(r"((?<![a-zA-Z])(x|images)|(?<![A-Z])X)(?![a-z])")  # in the name of an .npy
-LABELS_WORDS = {"x": ("y",), "X": ("Y", "y"), "images": ("labels",)}
 DAMAGE = (ValueError, EOFError, MemoryError, SyntaxError, tokenize.TokenError, zipfile.BadZipFile, zlib.error)
 
 
@@ -49,7 +48,7 @@ def read_idx_images(source: Source) -> Iterator[Sample]:
     return array_samples(source, images, labels)
 
 
-def read_numpy(source: Source) -> Iterator[Sample]:
+def read_numpy(source: Source) -> Iterator[Item]:
     try:
         # Never memory-mapped: a file that came in a zip is deleted while its samples are still in use.
         stored = np.load(source.path, allow_pickle=False)
@@ -62,20 +61,21 @@ def read_numpy(source: Source) -> Iterator[Sample]:
         raise
     except DAMAGE:
         raise InputError("not a NumPy file of plain numbers") from None
+    if side_of(images.shape[1:]) or not images.size or images.dtype.kind not in "biuf":
+        return array_samples(source, images, labels)
+    if labels is None and images.ndim == 2 and fits(images.shape[1]):  # a table, with a column of labels
+        table = Table(None, "row")
+        table.add(list(range(1, len(images) + 1)), images)
+        return table_samples(source, table)
+    if side_of(images.shape[:-1]):
+        source.say("the pictures lie along its last axis, and were read so")
+        images = np.moveaxis(images, -1, 0)
+        labels = labels.T if labels is not None and labels.shape[:1] == (10,) else labels  # if one-hot
     return array_samples(source, images, labels)
 
 
-def npy_labels_beside(pictures: Path) -> Path | None:
-    """As y_test.npy is to x_test.npy."""
-    word = PICTURES_WORD.search(pictures.name)
-    if not word or pictures.suffix.lower() != ".npy":
-        return None
-    names = (PICTURES_WORD.sub(each, pictures.name, count=1) for each in LABELS_WORDS[word[0]])
-    return next((path for path in map(pictures.with_name, names) if path.is_file()), None)
-
-
 def _labels_for(source: Source) -> Array | None:
-    if not (beside := npy_labels_beside(source.path)):
+    if not (beside := labels_file(source.path)):
         return None
     source.say(f"took its labels from {beside.name}")
     try:

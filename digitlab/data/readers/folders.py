@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from digitlab.data.readers import idx
-from digitlab.data.readers.arrays import npy_labels_beside
+from digitlab.data.readers.label_files import labels_file
 from digitlab.data.readers.labels import class_labels
 from digitlab.data.readers.source import Source, check_archive, ending, listed
 from digitlab.errors import InputError, TooLargeError
@@ -39,7 +39,7 @@ def files_in(folder: Source, is_data_file: Callable[[Path], bool]) -> Iterator[t
     if copies:
         folder.say(f"passed over the gzipped copies of other files ({listed(sorted(copies))})")
 
-    label_files = {npy_labels_beside(paths[name]) for name in wanted}
+    label_files = {labels_file(paths[name]) for name in wanted}
     wanted -= copies | {name for name in wanted if paths[name] in label_files}
     names = folder.without_test_split([name for name in names if name in wanted])
     parents = {name: paths[name].absolute().parent.name for name in names}

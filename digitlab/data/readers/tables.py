@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import repeat
 
 import numpy as np
 
 from digitlab.arrays import Array
 from digitlab.data.readers.columns import layout
+from digitlab.data.readers.label_files import labels_file, read_labels
 from digitlab.data.readers.pixels import native_grids
 from digitlab.data.readers.source import Item, Source
 from digitlab.errors import InputError, TooLargeError
@@ -51,16 +53,32 @@ def table_samples(source: Source, table: Table) -> Iterator[Item]:
         raise InputError(next(faults, "the table has no rows"))
     pixels, label_column = layout(table.header, table.blocks)
     grids = native_grids([block[:, pixels] for block in table.blocks], source.say)
-    cells = (row for block in table.blocks for row in block)
+    labels = _labels(source, table, label_column)
     for number, fault in table.rows:
         if fault:
             yield source.error(f"{table.unit} {number}: {fault}")
             continue
-        grid, row = next(grids), next(cells)
-        label = NO_LABEL if label_column is None else row[label_column].item()
+        grid, label = next(grids), next(labels)
         if label == NO_LABEL:
             yield Sample(grid=grid, source=f"{source.name}:{number}")
         elif label in range(10):
             yield Sample(grid=grid, label=str(int(label)), source=f"{source.name}:{number}")
         else:
             yield source.error(f"{table.unit} {number}: the label {label:g} is not a digit")
+
+
+def _labels(source: Source, table: Table, column: int | None) -> Iterator[float]:
+    """One for each row that has no fault."""
+    beside, count = labels_file(source.path), len(table.rows)
+    if column is not None:
+        if beside:
+            source.say(f"passed over {beside.name}, since it has labels of its own")
+        return (label for block in table.blocks for label in block[:, column].tolist())
+    if not beside:
+        return repeat(NO_LABEL)
+    labels = read_labels(beside, count, has_header=table.header is not None)
+    if labels is None:
+        source.say(f"took no labels from {beside.name}, which is not one column of {count:,} digits")
+        return repeat(NO_LABEL)
+    source.say(f"took its labels from {beside.name}")
+    return (label for label, (_, fault) in zip(labels, table.rows, strict=True) if not fault)
