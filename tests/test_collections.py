@@ -53,13 +53,13 @@ def test_format_2_always_opens(home, cli):
     assert cli("evaluate", "collection:first collection", "--json")[0]["text"]["correct"] == 9
 
 
-def test_the_same_ink_goes_into_a_new_collection_and_leaves_the_closed_one_alone():
+def test_a_correction_follows_its_drawing_into_a_closed_collection():
     ink, key = check_strokes(DIGITS[2]), "k" * 16
     collections.add(ink, 2, False, key)
     collections.start("Next")
-    assert collections.add(ink, 3, False, key).is_new
-    assert (collections.listing(1), collections.listing(2)) == ([(1, 2)], [(2, 3)])
-    collections.remove(2)
+    assert collections.add(ink, 3, False, key).closed
+    assert (collections.listing(1), collections.listing(2)) == ([(1, 3)], [])
+    collections.remove(1)
     assert collections.add(ink, 6, False, key).removed
 
 

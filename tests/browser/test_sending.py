@@ -62,10 +62,30 @@ def test_a_lost_reply_makes_one_row_under_the_digit_that_was_shown(page, room):
     expect_text(page, "safe to send it again")
     collections.start("After a lost reply")
     press(page, "Send")
-    expect_text(page, "Added as")
+    expect_text(page, "in an earlier collection")
     press(page, "Take my last drawing back")
     expect_text(page, "Taken back.")
     assert [len(collections.listing(each.id)) for each in collections.collections()[:2]] == [0, 1]
+
+
+def test_after_a_send_that_never_arrived_the_drawing_before_it_can_be_taken_back(page, room):
+    page.clock.install()
+    open_pad(page, f"{room.url}/pad")
+    draw_with_mouse(page, DIGITS[7])
+    press(page, "That was a 7")
+    expect_text(page, "Added as 7")
+    press(page, "Clear")
+    draw_with_mouse(page, DIGITS[1])
+    intercept_next(page, "drawings", lambda route: route.abort())
+    press(page, "That was a 1")
+    expect_text(page, "safe to send it again")
+    page.get_by_role("button", name="Take my last drawing back").dblclick()
+    expect_text(page, "Press again to take back the one before it")
+    page.clock.fast_forward("00:02")
+    assert stored() == [(7, 1)]
+    press(page, "Take my last drawing back")
+    expect_text(page, "Taken back.")
+    assert stored() == []
 
 
 def test_a_slow_send_shows_itself_and_keeps_ink_drawn_since(page, room):

@@ -27,34 +27,32 @@ class Added(NamedTuple):
     held: bool
     removed: bool = False  # by the presenter, since it was first sent
     presenter_label: int | None = None  # if the presenter has saved one, which then stands
+    closed: bool = False  # it is in a collection that has been closed since
 
 
-def add(
-    strokes: Strokes, label: int, held: bool, key: str | None = None, traced: bool = False, once: bool = False
-) -> Added:
-    """Store a drawing for good. A key stands for one row: used again, it corrects the label or the ink.
-
-    That is one row in each collection, or with `once` one in all of them.
-    """
+def add(strokes: Strokes, label: int, held: bool, key: str | None = None, traced: bool = False) -> Added:
+    """Store a drawing for good. A key stands for one row: used again, it corrects the label or the ink."""
     key = key or secrets.token_urlsafe()
     ink = orjson.dumps([stroke.tolist() for stroke in strokes])
     pixels = normalised(Sample(strokes, traced=traced))
     with transaction() as db:
         newest = read_collections(db)[0]
-        if not once:  # a closed collection keeps its drawing, and the key is free for the open one
-            release = "UPDATE drawings SET key = ? WHERE key = ? AND collection != ?"
-            db.execute(release, (secrets.token_urlsafe(), key, newest.id))
-        query = "SELECT strokes, label, sent_label, held, removed FROM drawings WHERE key = ?"
+        query = "SELECT strokes, collection, label, sent_label, held, removed FROM drawings WHERE key = ?"
         earlier = db.execute(query, (key,)).fetchone()
         if earlier and earlier[0] == ink:
-            _, stored_label, sent_label, was_held, removed = earlier
+            _, collection, stored_label, sent_label, was_held, removed = earlier
             presenter_label = stored_label if stored_label != sent_label else None
             if presenter_label is None and label != sent_label:
                 if newest.paused:
                     raise PausedError
                 db.execute("UPDATE drawings SET label = ?, sent_label = ? WHERE key = ?", (label, label, key))
             return Added(
-                key, is_new=False, held=bool(was_held), removed=bool(removed), presenter_label=presenter_label
+                key,
+                is_new=False,
+                held=bool(was_held),
+                removed=bool(removed),
+                presenter_label=presenter_label,
+                closed=collection != newest.id,
             )
         _check_room(db, newest)
         # Other ink gets another id, so that whatever was computed for an id stays true.

@@ -7,19 +7,21 @@ import { call } from "./api.js";
 import { recall, store } from "./storage.js";
 
 const PAUSE_POLL_MS = 2000;
+const DOUBLE_CLICK_MS = 1000;
 const MAX_NAMES = 4;
 const NOT_ADDED = "Not added.";
 export const NO_INK = "draw something first";
 
 export class Collection {
   queue = Promise.resolve();
+  takenBackAt = Number.NEGATIVE_INFINITY;
 
   constructor(pad, onTakenBack) {
     Object.assign(this, { pad, onTakenBack });
-    this.storageName = `last-sent-${pad.root.dataset.mode}`;
+    this.storageName = `sent-keys-${pad.root.dataset.mode}`;
     this.pauseNotice = pad.root.querySelector(".dl-paused");
     this.takeBackButton = pad.root.querySelector('[data-action="takeBack"]');
-    this.setLastKey(recall(this.storageName));
+    this.setKeys(recall(this.storageName) ?? []);
     pad.addActions({ takeBack: () => this.inTurn(() => this.takeBack()) });
     pad.canvas.addEventListener("change", () => pad.withdraw(NO_INK));
   }
@@ -35,33 +37,39 @@ export class Collection {
   async add(message) {
     this.pad.report("Sending…");
     const reply = await call("drawings", message).catch((error) => {
-      this.setLastKey(message.key); // it may have been stored, and then it is the one to take back
+      // It may have been stored. If not, the drawing before it is still the last one.
+      this.setKeys([...this.keys.filter((key) => key !== message.key), message.key]);
       throw new Error(`${error.message}. Your drawing is still here, and it is safe to send it again`);
     });
     if (this.pad.signal.aborted) return { stored: false }; // the page was left: as if the reply were lost
     this.showPaused(reply.paused);
-    if (reply.stored) this.setLastKey(message.key);
+    if (reply.stored) this.setKeys([message.key]);
     this.lastOutcome = reply.stored ? outcome(message.label, reply) : NOT_ADDED;
     this.pad.report(this.lastOutcome);
     return reply;
   }
 
   async takeBack() {
-    const key = this.lastKey;
-    if (!key) return; // a second click
+    const key = this.keys.at(-1);
+    if (!key || performance.now() - this.takenBackAt < DOUBLE_CLICK_MS) return;
     this.pad.report("Taking it back…");
     const { removed } = await call("take-back", { key }).catch((error) => {
       throw new Error(`${error.message}, so the drawing may not have been taken back. Try again`);
     });
-    this.setLastKey(null);
+    this.setKeys(removed ? [] : this.keys.slice(0, -1));
     this.onTakenBack(key);
-    this.pad.report(removed ? "Taken back." : "Nothing was taken back: your last drawing is not stored.");
+    if (this.keys.length) this.takenBackAt = performance.now();
+    const next = this.keys.length ? " Press again to take back the one before it." : "";
+    this.pad.report(
+      removed ? "Taken back." : `Nothing was taken back: your last drawing is not stored.${next}`,
+    );
   }
 
-  setLastKey(key) {
-    this.lastKey = key;
-    this.takeBackButton.hidden = !key;
-    store(this.storageName, key);
+  // Of the drawings that may be the last one stored, oldest first.
+  setKeys(keys) {
+    this.keys = keys;
+    this.takeBackButton.hidden = !keys.length;
+    store(this.storageName, keys);
   }
 
   // From here on the notice follows the presenter's switch.
@@ -81,9 +89,11 @@ export class Collection {
   }
 }
 
-function outcome(label, { held, removed, presenterLabel, text, fooled, asked }) {
+function outcome(label, { held, removed, presenterLabel, closed, text, fooled, asked }) {
   if (removed) return "The presenter has removed this drawing.";
   if (presenterLabel !== null) return `The presenter has already saved this drawing as ${presenterLabel}.`;
+  if (closed)
+    return `This drawing is stored as ${label} in an earlier collection. Draw another for the new one.`;
   if (held) return "Sent. The lab did not see one digit, so the presenter will look first.";
   const added = `Added as ${label}. The lab read it as ${text}.`;
   if (!asked) return added;

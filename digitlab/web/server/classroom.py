@@ -33,15 +33,14 @@ class Classroom:
             if key in self._taken_back:
                 raise InputError("that drawing was taken back")
             try:
-                # A prompted drawing's key comes again only when its reply was lost.
-                added = collections.add(sample.drawn or [], label, held, key, sample.traced, once=prompted)
+                added = collections.add(sample.drawn or [], label, held, key, sample.traced)
             except collections.PausedError:
                 return {"stored": False, "paused": True}
         if prompted and added.is_new:
             self._prompts.answered(label)
         next_step = self.prompt(after=added.key) if prompted else self.state()
         review = {"held": added.held, "removed": added.removed, "presenterLabel": added.presenter_label}
-        return {"stored": True, "key": added.key} | review | next_step
+        return {"stored": True, "key": added.key, "closed": added.closed} | review | next_step
 
     def take_back(self, key: str) -> bool:
         """False if there was nothing to take back. A repeat, after a lost reply, counts as done."""
