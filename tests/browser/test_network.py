@@ -134,6 +134,10 @@ def test_pointing_holding_and_switching_off(new_page, server):
     expect(page).to_have_url(re.compile("layer=2&unit=5"))
     page.get_by_role("button", name="Switch off").click()
     expect(page.locator(".dl-note")).to_have_text(re.compile(r"1 off\. Answer: 3 .* test digits: [\d.]+% → "))
+    for beside, panels in (("Small MLP", 2), ("None", 1)):
+        choose(page, "Beside it", beside)
+        expect(page.locator(".dl-panel")).to_have_count(panels)
+        expect(page.locator(".dl-note").first).to_contain_text("1 off.")
     open_network(other, server, "model=mlp-8x8&layer=2&unit=5")
     expect(other.get_by_role("button", name="Switch off")).to_be_visible()
 

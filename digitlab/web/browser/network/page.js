@@ -8,27 +8,33 @@ class LiveNetworks {
   panels = [];
 
   constructor(root, signal) {
-    Object.assign(this, { root, signal });
+    this.root = root;
     document.addEventListener("digitlab:ink", ({ detail }) => this.follow(detail), { signal });
     document.addEventListener("digitlab:reading", () => this.pad && this.follow(this.pad), { signal });
-    signal.addEventListener("abort", () => this.controller.abort());
+    signal.addEventListener("abort", () => {
+      for (const panel of this.panels) panel.remove();
+    });
     const observer = new ResizeObserver(() => this.fitScreen());
     observer.observe(root.closest('[data-testid="stMainBlockContainer"]'));
     signal.addEventListener("abort", () => observer.disconnect());
   }
 
+  // `data` has each panel's HTML. One that is unchanged stays, with all that its viewer has done to it.
   update({ data }) {
-    if (data === this.html) return;
-    this.controller?.abort();
-    this.controller = new AbortController();
-    this.root.innerHTML = this.html = data;
+    const before = this.panels;
+    const stays = (n) => before[n]?.html === data[n];
+    if (before.length === data.length && data.every((_, n) => stays(n))) return;
+    for (const [n, panel] of before.entries()) if (!stays(n)) panel.remove();
     this.root.dataset.strokes = 0;
-    const listener = () => this.countStrokes();
-    this.panels = [...this.root.children].map(
-      (element, n) => new Panel(element, n === 0, listener, this.controller.signal),
-    );
+    this.panels = data.map((html, n) => (stays(n) ? before[n] : this.addPanel(html, n === 0)));
     this.fitScreen();
     document.dispatchEvent(new Event("digitlab:repaint"));
+  }
+
+  addPanel(html, isFirst) {
+    this.root.insertAdjacentHTML(isFirst ? "afterbegin" : "beforeend", html);
+    const element = isFirst ? this.root.firstElementChild : this.root.lastElementChild;
+    return new Panel(element, html, isFirst, () => this.countStrokes());
   }
 
   // Of a number, the digit that is chosen on the pad.

@@ -22,10 +22,13 @@ function linkedNumber(name, limit) {
 export class Panel {
   step = null;
   frame = {};
+  ending = new AbortController();
 
   // The page's link holds the place in the first panel only.
-  constructor(element, isLinked, onPainted, signal) {
-    Object.assign(this, { element, isLinked, onPainted, settings: JSON.parse(element.dataset.settings) });
+  constructor(element, html, isLinked, onPainted) {
+    const { signal } = this.ending;
+    Object.assign(this, { element, html, isLinked, onPainted });
+    this.settings = JSON.parse(element.dataset.settings);
     this.slider = element.querySelector('input[type="range"]');
     this.picture = new NetworkPicture(element.querySelector(".dl-picture"), signal);
     this.selection = new Selection(this);
@@ -42,6 +45,11 @@ export class Panel {
     signal.addEventListener("abort", () => observer.disconnect());
     addEventListener("popstate", () => this.readLink(), { signal });
     this.readLink();
+  }
+
+  remove() {
+    this.ending.abort();
+    this.element.remove();
   }
 
   // What the server is asked for: markup/network_view.py's View.

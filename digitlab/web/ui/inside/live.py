@@ -16,7 +16,7 @@ STYLES = ("network/picture.css", "network/panel.css", "network/card.css", "netwo
 def show(models: list[Model]) -> None:
     url.keep_within(("moment", "layer", "unit"), ("model",))
     st.html(f"<style>{browser_text(*STYLES)}</style>")
-    panels = "".join(panel_html(model, _moments(model)) for model in models)
+    panels = [panel_html(model, _moments(model)) for model in models]
     module_component("network", "network/page.js", ROOT)(key="network", data=panels)
 
 
