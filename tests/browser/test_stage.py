@@ -116,6 +116,15 @@ def test_the_wall_keeps_its_collection_until_the_stage_is_left(page, room):
         expect(page.get_by_text(status, exact=True)).to_be_visible()
 
 
+def test_s_straight_after_a_turn_leaves_the_stage_on_the_next_page(page, server):
+    visit(page, f"{server.url}/?stage=on")
+    expect(page.get_by_role("button", name="Leave the stage")).to_be_attached()
+    page.keyboard.press("PageDown")
+    page.keyboard.press("s")
+    expect(page).to_have_url(f"{server.url}/inside")
+    expect(page.get_by_role("button", name="Stage (S)", exact=True)).to_be_attached()
+
+
 def test_undo_brings_back_the_presenters_ink_after_the_pen_returns(new_page, server):
     stage, phone = new_page(), new_page(PHONE)
     sign_in(stage, server)
@@ -174,6 +183,9 @@ def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_pa
     expect(phone.get_by_test_id("pad").locator("path").first).to_have_attribute("d", re.compile("^M[^M]+$"))
 
     phone.reload()
+    expect(phone.get_by_test_id("pad")).to_have_attribute("data-shows", "strokes")
+    phone = phone.context.new_page()  # the code is scanned again
+    phone.goto(link)
     expect(phone.get_by_test_id("pad")).to_have_attribute("data-shows", "strokes")
     for key, shows in (("c", "nothing"), ("z", "strokes"), ("c", "nothing")):
         stage.keyboard.press(key)

@@ -21,7 +21,6 @@ class Offer:
         self.ink = NO_INK
         self.version = 0
         self.wipes = 0
-        self.kept = NO_INK  # what the last wipe left
         self._cleared: dict[str, Any] | None = None  # for the presenter's Undo, until there is new ink
         self._changed = asyncio.Event()
         self._watched = time.monotonic()
@@ -32,7 +31,7 @@ class Offer:
         return time.monotonic() - self._watched < PATIENCE_SECONDS + 1
 
     @property
-    def _finished_ink(self) -> dict[str, Any]:
+    def finished_ink(self) -> dict[str, Any]:
         return self.ink | {"isPenDown": False}
 
     def claim(self, device: str) -> None:
@@ -49,20 +48,20 @@ class Offer:
             if ink["strokes"]:
                 self._cleared = None
             elif self.ink["strokes"]:  # the holder has cleared it
-                self._cleared = self._finished_ink
+                self._cleared = self.finished_ink
             self.show(ink)
 
     def wipe(self, is_undo: bool) -> None:
-        ink = self._finished_ink
+        ink = self.finished_ink
         if is_undo:
-            self.kept = self._cleared or ink | {"strokes": ink["strokes"][:-1]}
+            kept = self._cleared or ink | {"strokes": ink["strokes"][:-1]}
             self._cleared = None
         else:
-            self.kept = NO_INK
+            kept = NO_INK
             if ink["strokes"]:
                 self._cleared = ink
         self.wipes += 1
-        self.show(self.kept)
+        self.show(kept)
 
     def show(self, ink: dict[str, Any]) -> None:
         self.ink = ink

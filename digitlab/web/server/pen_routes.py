@@ -67,7 +67,7 @@ async def _move(message: Message) -> Message:
         strokes = [stroke.tolist() for stroke in check_strokes(move.strokes)]
         ink = {"strokes": strokes, "frame": move.frame, "isPenDown": move.is_pen_down and bool(strokes)}
         offered.draw(ink, move.wipes)
-    kept = offered.kept if move.wipes != offered.wipes else None
+    kept = offered.finished_ink if move.wipes != offered.wipes else None  # a wipe is news, or the tab is new
     return {"wipes": offered.wipes, "kept": kept, "isWatched": offered.is_watched}
 
 

@@ -4,20 +4,27 @@ import { randomKey } from "../api.js";
 import { EMPTY } from "../drawing.js";
 import { PacedSocket } from "../paced-socket.js";
 import { Pad } from "../pad.js";
-import { recall, store } from "../storage.js";
+import { ALL_TABS, recall, store } from "../storage.js";
 
 const ASK_MS = 300; // how often to ask whether the pad has been cleared, or the pen taken back
 const WATCHED = "You have the pen for the presenter's pad.";
 const UNWATCHED = "You have the pen, but the pad is not on show.";
 
+// Scanning the code again opens another tab, which is still the same holder. The next code gets a new key.
+function deviceKey(token) {
+  const last = recall("pen-holder", ALL_TABS);
+  const device = last?.token === token ? last.device : randomKey();
+  store("pen-holder", { token, device }, ALL_TABS);
+  return device;
+}
+
 class HeldPen {
   token = location.hash.slice(1);
-  device = recall("pen-device") ?? randomKey();
+  device = deviceKey(this.token);
   sent = { drawing: EMPTY, isPenDown: false };
   wipes = recall(`pen-wipes-${this.token}`); // how often the presenter has cleared or undone
 
   constructor(root) {
-    store("pen-device", this.device);
     this.root = root;
     this.ending = new AbortController();
     this.pad = new Pad(root.querySelector(".dl-pad"), this.ending.signal);
@@ -51,10 +58,10 @@ class HeldPen {
   onReply({ wipes, kept, isWatched, ended, error }) {
     if (ended) return this.end(ended);
     if (error) return this.pad.reportFailure(error);
-    const wasWiped = this.wipes !== null && wipes !== this.wipes;
+    const isBehind = wipes !== this.wipes;
     this.wipes = wipes;
     store(`pen-wipes-${this.token}`, wipes);
-    if (wasWiped) this.keep(kept);
+    if (isBehind) this.keep(kept);
     this.pad.acceptInk();
     this.say(isWatched ? WATCHED : UNWATCHED);
   }

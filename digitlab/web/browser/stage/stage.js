@@ -84,10 +84,8 @@ class Stage {
     if (isTyping(event)) return;
     const { handOver } = this;
     const key = event.key?.toLowerCase();
-    if (key === "s") this.toggle();
-    else if (key === "p" && handOver) handOver.toggle();
-    else if (key === "escape" && handOver?.isWaiting) handOver.toggle();
-    else return;
+    if (!handOver || !(key === "p" || (key === "escape" && handOver.isWaiting))) return;
+    handOver.toggle();
     event.preventDefault();
     if (event.target.matches?.("main")) event.target.blur(); // or the whole page gets a focus ring
   }
