@@ -15,7 +15,6 @@ from digitlab.data import collections
 from digitlab.ink.strokes import check_strokes
 from digitlab.models import manage
 from digitlab.models.catalogue import catalogue
-from digitlab.models.forest import TREES
 from digitlab.models.network import NETWORKS, Network, dense
 from digitlab.models.scaling import Scaling
 from digitlab.places import ROOT
@@ -60,9 +59,7 @@ def views_of(model):
     if model.family is NETWORKS:
         yield "weights", {"view": "networks", "model": model.id}
         yield "data", {"view": "map", "model": model.id}
-    if model.family is TREES:
-        yield "weights", {"view": "forests", "forest": model.id, "moment": "0"}
-    elif model.family.id in ("svm", "naive-bayes"):
+    if model.family.id in ("forests", "svm", "naive-bayes"):
         yield "weights", {"view": model.family.id, "model": model.id, "moment": "0"}
 
 

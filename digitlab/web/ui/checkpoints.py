@@ -28,10 +28,9 @@ def checkpoint_name(model: Model, progress: float) -> str:
     return f"{unit} {progress:.3g}"
 
 
-def chosen_checkpoint(model: Model, chosen_by: str = "model") -> Checkpoint:
-    """`chosen_by` names the control that picks the model, so that another model starts afresh."""
+def chosen_checkpoint(model: Model) -> Checkpoint:
     names = dict(enumerate(checkpoint_name(model, progress) for progress in store.checkpoints(model)))
-    return _at(model, url.slider("Through training", "moment", names, len(names) - 1, within=(chosen_by,)))
+    return _at(model, url.slider("Through training", "moment", names, len(names) - 1, within=("model",)))
 
 
 def at_share_of_training(model: Model, percent: int) -> Checkpoint:

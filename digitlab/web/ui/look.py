@@ -127,15 +127,20 @@ def table(
 
 
 def download_button(
-    label: str, content: str | Callable[[], bytes | str], name: str, help_text: str | None = None
+    label: str,
+    content: str | Callable[[], bytes | str],
+    name: str,
+    help_text: str | None = None,
+    may_be_gone: bool = False,
 ) -> None:
+    """If the content `may_be_gone` by the click, the page runs again, so that it can say so."""
     st.download_button(
         label,
         content,
         name,
         key=f"download-{name}",
         help=help_text,
-        on_click="ignore",
+        on_click="rerun" if may_be_gone else "ignore",
         type="tertiary",
         icon=":material/download:",
     )

@@ -11,11 +11,11 @@ from digitlab.web.ui.checkpoints import Checkpoint, chosen_checkpoint
 from digitlab.web.ui.code import model_code_button
 
 
-def choose(models: list[Model], name: str = "model", with_slider: bool = True) -> tuple[Model, Model]:
+def choose(models: list[Model], with_slider: bool = True) -> tuple[Model, Model]:
     """A model, and the same model at the chosen point in its training."""
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        model = url.model(models, name=name)
-        checkpoint = chosen_checkpoint(model, name) if with_slider else Checkpoint(model, "")
+        model = url.model(models)
+        checkpoint = chosen_checkpoint(model) if with_slider else Checkpoint(model, "")
         download(checkpoint)
     return model, checkpoint.model
 

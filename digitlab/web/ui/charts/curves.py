@@ -46,9 +46,9 @@ def curves(
         rows = [row | {"plotted": 1 - row["y"] if log else row["y"]} for row in rows]
     names = {row["model"] for row in rows}
     splits = tuple(dict.fromkeys(row["line"] for row in rows))
-    spec = _curves(
-        tuple(model for model in models if model.name in names), group, splits, log, bool(band), height
-    )
+    plotted = tuple(model for model in models if model.name in names)
+    is_flat = len({row["y"] for row in rows}) == 1  # one value alone spans no axis
+    spec = _curves(plotted, group, splits, log, bool(band), height, is_flat)
     show(
         spec,
         rows + (band or []),
@@ -58,7 +58,13 @@ def curves(
 
 @design
 def _curves(
-    models: tuple[Model, ...], group: CurveGroup, splits: tuple[str, ...], log: bool, band: bool, height: int
+    models: tuple[Model, ...],
+    group: CurveGroup,
+    splits: tuple[str, ...],
+    log: bool,
+    band: bool,
+    height: int,
+    is_flat: bool,
 ) -> Any:
     title = f"Loss ({group.loss})" if group.loss else "Accuracy"
     x_title, form = AXES.get(group.axis, group.axis), ",.4~g" if group.loss else ".3~%"
@@ -70,7 +76,7 @@ def _curves(
         x_scale = alt.Scale(type="symlog", constant=0.3, nice=False)
         x_axis = alt.Axis(format=",d", values=SECONDS_TICKS)
     x = alt.X("x:Q", title=x_title, scale=x_scale, axis=x_axis)
-    y_scale = alt.Scale(type="log", nice=False) if log else alt.Scale(zero=bool(group.loss))
+    y_scale = alt.Scale(type="log", nice=False) if log else alt.Scale(zero=bool(group.loss) or is_flat)
     y = alt.Y("plotted:Q", title=title, scale=y_scale, axis=alt.Axis(format=form, tickCount=6, grid=not log))
     if log and not group.loss:
         y = stretched_accuracy("plotted")

@@ -39,12 +39,12 @@ def inside(subject: Subject, model: Model) -> None:
 
 
 def weights(models: list[Model]) -> None:
-    _, stage = choose(models, "forest")
+    _, stage = choose(models)
     forest = stage.as_kind(Forest)
     left, right = st.columns([3, 1], gap="medium")
     with right:
         count = len(forest.roots)
-        tree = url.number("Tree", "tree", 1, count, within=("forest",)) - 1 if count > 1 else 0
+        tree = url.number("Tree", "tree", 1, count, within=("model",)) - 1 if count > 1 else 0
         (importance,) = first_layer_pictures(stage)
         tile = Tile(signed_url(importance, importance.max()), "Pixel importance")
         st.html(

@@ -70,7 +70,7 @@ def _one(model: Model, hidden: list[str]) -> None:
             manage.rename(model.id, name)
             st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
-        look.download_button("Export", partial(export_model, model), f"{model.id}.digitlab")
+        look.download_button("Export", partial(export_model, model), f"{model.id}.digitlab", may_be_gone=True)
         model_code_button(model)
         if not is_shipped(model) and st.button("Delete…", key=f"delete-{key}"):
             _confirm([model.name], partial(_delete, [model]))

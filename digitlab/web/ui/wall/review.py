@@ -81,12 +81,11 @@ def _refresh() -> None:
 
 
 def _erase(drawings: list[int]) -> None:
-    with st.popover("Erase them…"):
+    label = "Erase it" if len(drawings) == 1 else "Erase them"
+    with st.popover(f"{label}…"):
         look.say(f"This erases the {quantity(len(drawings), 'drawing')} listed here for good.")
         erase = collections.erase_removed, drawings
-        st.button(
-            "Erase them", f"erase-{hash(tuple(drawings))}", on_click=attempt, args=erase, type="primary"
-        )
+        st.button(label, f"erase-{hash(tuple(drawings))}", on_click=attempt, args=erase, type="primary")
 
 
 def _tiles(page: list[int], which: str) -> list[Tile]:
