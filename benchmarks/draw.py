@@ -138,7 +138,7 @@ def main() -> None:
         "Resident memory (MB)",
     )
     for name, mine, other in zip(names, ours, theirs, strict=True):
-        row(name, f"{mine:.3g}", f"{other:.3g}", f"{other / mine:.1f}×")
+        row(name, f"{mine:,.1f}", f"{other:,.0f}", f"{other / mine:.1f}×")
     row("Updates a second during a stroke", f"{rate:.0f}", "none", "")
 
 
