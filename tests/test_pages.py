@@ -23,6 +23,13 @@ from tests.test_adversarial import variant
 from tests.test_models import own_copy
 
 
+@pytest.fixture(autouse=True)
+def as_in_a_server_without_keras(monkeypatch):
+    """Once a test has loaded Keras, Streamlit would clear it after each run, which takes half a second."""
+    runner = "streamlit.runtime.scriptrunner.script_runner"
+    monkeypatch.setattr(f"{runner}._clean_problem_modules", lambda: None, raising=False)
+
+
 def run_page(path):
     import runpy
     import types
