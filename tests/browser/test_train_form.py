@@ -71,6 +71,42 @@ def test_a_link_fills_the_form_and_a_reload_keeps_what_was_typed(page, server):
     expect(page.get_by_text("settings were not used: k: expected a whole number")).to_be_visible()
 
 
+def test_the_form_outlasts_other_pages_and_follows_back(page, server):
+    sign_in(page, server)
+    visit(page, f"{server.url}/train?layers=32&name=Mine")
+    command, epochs = page.locator("code").first, page.get_by_label("Epochs", exact=True)
+    linked = "digitlab train mlp-quick --layers 32 --name Mine"
+    expect(command).to_have_text(linked)
+    for come_back in (page.go_back, page.get_by_role("link", name="Train").click):
+        page.get_by_role("link", name="Class").click()
+        expect(page.get_by_role("button", name="Pause collecting")).to_be_visible()
+        come_back()
+        expect(command).to_have_text(linked)
+
+    for count in "5642":  # faster than the address follows
+        epochs.fill(count)
+        epochs.press("Tab")
+    expect(page).to_have_url(re.compile("epochs=2"))
+    choose(page, "Kind of model", "Decision tree")
+    expect(page).to_have_url(re.compile("(?!.*epochs)(?=.*recipe=tree).*name=Mine"))
+    page.reload()
+    expect(command).to_have_text("digitlab train tree --name Mine")
+    page.go_back()
+    expect(command).to_have_text("digitlab train mlp-quick --layers 32 --epochs 2.0 --name Mine")
+
+
+def test_learn_and_the_form_keep_their_settings_apart(page, server):
+    sign_in(page, server)
+    visit(page, f"{server.url}/train?view=learn&learning_rate=1&activation=sigmoid")
+    page.get_by_role("radio", name="Train a model").click()
+    expect(page.locator("code").first).to_have_text("digitlab train mlp-quick")
+    visit(page, f"{server.url}/train?learning_rate=0.3")
+    page.get_by_role("radio", name="Learn step by step").click()
+    expect(page.locator('select[name="learning_rate"]')).to_have_value("1")
+    page.get_by_role("radio", name="Train a model").click()
+    expect(page.locator("code").first).to_have_text("digitlab train mlp-quick --learning-rate 0.3")
+
+
 def test_a_late_refresh_with_the_old_address_and_values_does_not_change_the_form(page, own_server):
     late = []
 

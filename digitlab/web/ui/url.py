@@ -171,13 +171,12 @@ def data_set(
 
 def keep_within(names: Sequence[str], within: tuple[str, ...]) -> None:
     """Say that these parameters are places. Only those that a component reads for itself need this."""
-    st.session_state.setdefault("url-places", {}).update(dict.fromkeys(names, (*within, *VIEW_CONTROLS)))
+    _places().update(dict.fromkeys(names, (*within, *VIEW_CONTROLS)))
 
 
 def change(name: str, text: str) -> None:
     """Set a parameter and forget the places within it, as one step of the browser's history."""
-    places: dict[str, tuple[str, ...]] = st.session_state.get("url-places", {})
-    kept = {key: value for key, value in st.query_params.items() if name not in places.get(key, ())}
+    kept = {key: value for key, value in st.query_params.items() if name not in _places().get(key, ())}
     st.session_state["url-left"] = st.query_params.to_dict()
     st.query_params.from_dict(kept | {name: text})
 
@@ -192,6 +191,11 @@ def rerun_page() -> None:
     """For a timed fragment. A refresh that crossed a `change` has the old address, and waits for the next."""
     if st.query_params.to_dict() != st.session_state.get("url-left"):
         st.rerun()
+
+
+def _places() -> dict[str, tuple[str, ...]]:
+    """Each page has its own, since one name may be a place on one page and a choice on another."""
+    return st.session_state.setdefault(f"url-places-{st.session_state.get('page_title')}", {})
 
 
 def _one[Value](

@@ -24,7 +24,6 @@ SHIPPED, UPLOAD, NO_FILE_YET = "shipped", "upload", "YOUR-FILE"
 AFRESH = ModelKey("", "")
 OWN_CONTROLS = ("kind", "data", "base")
 FOLDED = {"kind", *(key for key, setting in SETTINGS.items() if not setting.basic)}
-DATA_CHOICE, BASE_CHOICE = "learn-from", "fine-tune"
 EXPERIMENTS_SHOW = ("examples", "scale_pixels", "dropout")  # what they change, and what might cure it
 CHOICE_LABELS: dict[Any, str] = {28: "28×28", 8: "8×8"}
 NARROW, WIDE = 140, 296
@@ -48,14 +47,14 @@ def recipe_form() -> None:
     _experiments()  # above the settings that they change, so that no button moves during a double click
     top, messages = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     with messages:
-        linked = form_link.read(original)
+        linked = form_link.read(start)
         _warn_if_long(start)
     with top:
-        name = controls.name_input("recipe-name", text=linked.get("name", ""))
+        name = controls.name_input(f"name-{starting_point.widget_prefix(start)}", text=linked["name"])
         clicked = st.button("Train", type="primary", width=110)
         beside_train = st.container(width="content")
     basic = st.container(horizontal=True, vertical_alignment="bottom")
-    is_open = st.session_state.setdefault("form-starts-open", not FOLDED.isdisjoint(linked))
+    is_open = st.session_state.setdefault(form_link.STARTS_OPEN, not FOLDED.isdisjoint(linked))
     folded = st.expander("More settings, your own data and fine-tuning", is_open)
     with folded:
         kind = starting_point.choose_library(start, linked.get("kind"))
@@ -66,13 +65,8 @@ def recipe_form() -> None:
 
     changes = {key: chosen.value for key, chosen in (("data", data), ("base", base)) if chosen.value}
     edits = _edits(preset, changes, start, linked, basic, advanced)
-    choices = {
-        "kind": kind if kind != original.kind else "",
-        "data": data.link,
-        "base": base.link,
-        "name": name,
-    }
-    form_link.write(edits | {key: text for key, text in choices.items() if text})
+    library = {"kind": kind} if kind != original.kind else {}
+    form_link.write(start, edits | library, {"data": data.link, "base": base.link, "name": name or ""})
     try:
         recipe = preset.changed(changes | edits)
         if problem := data.problem or base.problem:
@@ -130,7 +124,7 @@ def _experiments() -> None:
 
     def load(key: str) -> None:
         starting_point.load(key)
-        controls.forget_choices(DATA_CHOICE, BASE_CHOICE)
+        controls.forget_choices("data", "base")
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(look.title("One-click experiments:"), width="content")
@@ -179,7 +173,7 @@ def _own_data(linked: str | None) -> Chosen:
     collections = collection_names()
     options = {SHIPPED: "The shipped data set", UPLOAD: "Files of my own"}
     options |= {key: f"Collection: {name}" for key, name in collections.items()}
-    source = controls.held_choice("Learn from", DATA_CHOICE, options, SETTINGS["data"].help, linked)
+    source = controls.held_choice("Learn from", "data", options, SETTINGS["data"].help, linked)
     problem = None if collections else collections_problem()
     if source not in options:
         gone = "The collection under “Learn from” has been deleted. Choose again."
@@ -201,7 +195,7 @@ def _base(linked: str | None) -> Chosen:
         ModelKey.of(model): model.name for model in catalogue().models.values() if can_fine_tune(model)
     }
     first = next((key for key in options if key.id == linked), ModelKey(linked, "")) if linked else None
-    chosen = controls.held_choice(SETTINGS["base"].label, BASE_CHOICE, options, SETTINGS["base"].help, first)
+    chosen = controls.held_choice(SETTINGS["base"].label, "base", options, SETTINGS["base"].help, first)
     if chosen not in options:
         return Chosen(link=chosen.id, problem="The model under “Fine-tune” has been deleted. Choose again.")
     return Chosen(chosen.id, chosen.id)

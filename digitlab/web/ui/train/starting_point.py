@@ -13,12 +13,16 @@ PARAMETER, LAST = "recipe", "last-recipe"
 KIND_WIDTH = 290
 
 
-def choose_recipe() -> str:
-    """The address names only the recipe, and the kind of model follows from that."""
+def current_recipe() -> str:
     default = next(iter(RECIPES)) if has_tensorflow() else "mlp-numpy"
     wanted = st.query_params.get(PARAMETER), st.session_state.get(LAST), default
-    current = next(each for each in wanted if each in RECIPES)
-    kinds = _recipes_by_kind()
+    current = st.session_state[LAST] = next(each for each in wanted if each in RECIPES)
+    return current
+
+
+def choose_recipe() -> str:
+    """The address names only the recipe, and the kind of model follows from that."""
+    current, kinds = current_recipe(), _recipes_by_kind()
     kind = RECIPES[current].recipe.algorithm.label
 
     def open_first_recipe(picked: str) -> None:
@@ -26,8 +30,7 @@ def choose_recipe() -> str:
 
     binding = bind("recipe-kind", kind, open_first_recipe)
     st.selectbox(SETTINGS["kind"].label, kinds, list(kinds).index(kind), width=KIND_WIDTH, **binding)
-    chosen = st.session_state[LAST] = url.choice("Start from", PARAMETER, kinds[kind], current)
-    return chosen
+    return url.choice("Start from", PARAMETER, kinds[kind], current)
 
 
 def choose_library(recipe_key: str, linked: str | None) -> str:
@@ -52,8 +55,12 @@ def choose_library(recipe_key: str, linked: str | None) -> str:
 
 def load(recipe_key: str) -> None:
     """Open a recipe as it is, without the changes that were made to it before."""
-    st.session_state[f"loads-{recipe_key}"] = st.session_state.get(f"loads-{recipe_key}", 0) + 1
+    renew(recipe_key)
     url.change(PARAMETER, recipe_key)
+
+
+def renew(recipe_key: str) -> None:
+    st.session_state[f"loads-{recipe_key}"] = st.session_state.get(f"loads-{recipe_key}", 0) + 1
 
 
 def widget_prefix(recipe_key: str) -> str:
