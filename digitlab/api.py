@@ -24,7 +24,6 @@ from digitlab.ink.strokes import check_strokes
 from digitlab.models import catalogue
 from digitlab.models.claims import Claim
 from digitlab.models.model import Model
-from digitlab.models.names import checked_name
 from digitlab.reading.readings import Reading, choose_models, read_samples
 
 
@@ -91,7 +90,7 @@ def import_model(
     from digitlab.importing.options import Options
 
     options = Options(activation, scaling, divisor, offset)
-    group = checked_name(group) if group else ""
+    group = catalogue.group_named(group) if group else ""
     if isinstance(source, str | os.PathLike):
         return import_one_file(Path(source), name, group, options)
     with Claim(name, type(source).__name__) as claim:

@@ -65,6 +65,9 @@ def test_a_zip_of_homework_becomes_a_group_with_marks(cli, tmp_path):
     table = next(each.proto.body for each in page.get("html") if "<table" in each.proto.body)
     assert table.count(f"<td>{correct}</td><td>10</td><td>{ada['test_accuracy']:.2%}</td>") == 2
 
+    (tmp_path / "late.npz").write_bytes(WEIGHTS)
+    assert "in the group “Homework”" in cli("import", tmp_path / "late.npz", "--group", "HOMEWORK")
+
 
 SAFETENSORS = json.dumps({"w": {"dtype": "F32", "shape": [1], "data_offsets": [0, 4]}}).encode()
 REMEDIES = {

@@ -136,6 +136,8 @@ def export_model(model_id: str, file: Path | None) -> None:
 def _announce(model: Model, result: Outcome) -> None:
     score, *details = result.sentences
     click.echo(f"{model.id}: {score} Saved in {model.folder}")
+    if model.card.group:
+        details.append(f"It is in the group “{model.card.group}”.")
     for sentence in details:
         click.echo(f"  {printable(sentence)}")
 

@@ -16,10 +16,10 @@ from digitlab.importing.exports import exported_name
 from digitlab.importing.importer import Destination
 from digitlab.importing.options import Options
 from digitlab.importing.sandbox import Sandbox
-from digitlab.models.catalogue import catalogue, load_model
+from digitlab.models.catalogue import catalogue, group_named, load_model
 from digitlab.models.claims import Claim
 from digitlab.models.model import Model
-from digitlab.models.names import MAX_NAME, checked_name
+from digitlab.models.names import MAX_NAME
 
 ZIPS_DEEP = 2  # a student's zip, inside the class's
 ENCRYPTED = 1  # a bit of a zip member's flags
@@ -84,7 +84,8 @@ class Batch:
             raise InputError(
                 f"there are {len(self.entries)} files, which cannot share a name; name their group"
             )
-        group = checked_name(group) if group else self._default_group() if self.has_several else ""
+        group = group or (self._default_group() if self.has_several else "")
+        group = group and group_named(group)
         sandbox = Sandbox()
         try:
             for entry, stem in zip(self.entries, self._stems(), strict=True):

@@ -13,6 +13,7 @@ import msgspec
 from digitlab.errors import InputError
 from digitlab.models import preferences, store
 from digitlab.models.model import Model
+from digitlab.models.names import checked_name, comparable
 from digitlab.places import SHIPPED_MODELS, home, user_models
 
 RECHECK_SECONDS = 2  # to notice changes inside a folder, and those that a coarse file clock hides
@@ -182,3 +183,14 @@ def _stamp(path: Path) -> Stamp:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def group_named(name: str) -> str:
+    """In the spelling that the group has, if there is one."""
+    name = checked_name(name)
+    groups = sorted({model.card.group for model in catalogue().models.values()})
+    return (
+        name
+        if name in groups
+        else next((each for each in groups if comparable(each) == comparable(name)), name)
+    )
