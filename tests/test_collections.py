@@ -211,10 +211,10 @@ def test_a_key_stands_for_one_row():
     add(4, key=KEY)
     add(4, key=KEY)
     assert collections.listing(1) == [(1, 4)]
+    collections.set_paused(1, True)  # which stops only new drawings
     add(4, label=9, key=KEY)
     assert collections.listing(1) == [(1, 9)]
     collections.accept(1, 4)
-    collections.set_paused(1, True)
     add(4, label=9, key=KEY)  # a late repeat is no error, and the presenter's label stands
     with pytest.raises(collections.PausedError):
         add(7, key=KEY)

@@ -43,8 +43,6 @@ def add(strokes: Strokes, label: int, held: bool, key: str | None = None, traced
             _, collection, stored_label, sent_label, was_held, removed = earlier
             presenter_label = stored_label if stored_label != sent_label else None
             if presenter_label is None and label != sent_label:
-                if newest.paused:
-                    raise PausedError
                 db.execute("UPDATE drawings SET label = ?, sent_label = ? WHERE key = ?", (label, label, key))
             return Added(
                 key,
