@@ -25,7 +25,7 @@ models = look.all_models()
 with st.container(horizontal=True, key="dl-paired"):
     model = url.model(models, default=next((each for each in models if each.family is LINEAR), None))
     rival = url.optional_model(models, "Beside", "beside")
-    data = url.data_set(list(TEST_SETS.values()), first={"own": "The model's own test set"})
+    data = url.data_set(list(TEST_SETS.values()), first={"own": "Its own test set"})
     view = data_view(TEST_SETS[model.side] if data == "own" else data)
     evaluations = [evaluate(each, view) for each in (model, rival) if each]
     pairs = most_confused(evaluations[0].counts, MOST_PAIRS)

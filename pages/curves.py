@@ -19,10 +19,12 @@ models = look.all_models()
 histories = {model: store.history(model) for model in models}
 
 
-def notes_on(model: Model, measure: str) -> Iterator[str]:
+def notes_on(model: Model, measure: str, along: str) -> Iterator[str]:
     if not histories[model].points:
         yield f"“{model.name}” was not trained here, so it has no curve."
         return
+    if along != "epoch" and along not in other_axes(histories[model]):
+        yield f"The run of “{model.name}” was not counted in {AXES[along].lower()}, so it keeps its own axis."
     if measure == "loss" and not histories[model].loss:
         yield f"“{model.name}” has no loss, so its accuracy is shown."
     if model.card.recipe.get("generated"):
@@ -51,7 +53,7 @@ def overlay() -> None:
     grouped = grouped_curves({model: histories[model] for model in chosen}, along, measure)
     if not chosen:
         st.info("Choose a model.")
-    notes = [note for model in chosen for note in notes_on(model, measure)]
+    notes = [note for model in chosen for note in notes_on(model, measure, along)]
     if len(grouped) > 1:
         notes.append("These runs differ in their data, loss or axis, so each sort has a chart of its own.")
     if notes:
