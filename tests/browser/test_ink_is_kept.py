@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import PHONE, draw_with_mouse, on_pad, serving
-from tests.browser.conftest import draw_with_finger, reading_after, touch, visit
+from tests.browser.conftest import choose, draw_with_finger, reading_after, touch, visit
 from tests.browser.pads import answer, delay_next, expect_text, open_pad, press, strokes_shown
 from tests.drawings import DIGITS
 from tests.test_pictures import inked, saved
@@ -47,6 +47,32 @@ def test_a_linked_digit_that_was_drawn_over_does_not_return(page, server):
     expect(page).to_have_url(f"{server.url}/inside?step=by-hand")
     page.reload()
     expect_text(page, "The lab reads this as 7")
+
+
+def test_my_first_stroke_replaces_the_sample_and_undo_outlasts_the_page(page, server):
+    visit(page, f"{server.url}/inside?step=input")
+    expect_text(page, "The lab reads this as 3")
+    draw_with_mouse(page, DIGITS[7])
+    expect_text(page, "The lab reads this as 7")
+    press(page, "Clear")
+    page.get_by_role("link", name="Draw", exact=True).click()
+    expect(page.locator('[data-mode="draw"] [data-ready="true"]')).to_be_visible()
+    visit(page, page.url)
+    press(page, "Undo")
+    expect(answer(page)).to_have_text("7")
+
+
+def test_a_list_keeps_the_pads_keys_only_from_someone_who_tabbed_to_it(page, server):
+    visit(page, f"{server.url}/inside")
+    choose(page, "Model", "Small MLP")
+    expect(page.locator('[data-model="mlp-numpy"]')).to_be_visible()
+    page.keyboard.press("c")
+    expect(page.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")
+    page.keyboard.press("Tab")
+    beside = page.get_by_role("combobox", name="Beside it")
+    beside.focus()
+    page.keyboard.press("s")
+    expect(beside).to_have_attribute("aria-expanded", "true")
 
 
 def test_a_link_to_no_digit_says_so_and_leaves_mine(page, server):

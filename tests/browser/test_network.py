@@ -138,6 +138,8 @@ def test_pointing_holding_and_switching_off(new_page, server):
         choose(page, "Beside it", beside)
         expect(page.locator(".dl-panel")).to_have_count(panels)
         expect(page.locator(".dl-note").first).to_contain_text("1 off.")
+    page.reload()
+    expect(page.locator(".dl-note")).to_contain_text("1 off.")
     open_network(other, server, "model=mlp-8x8&layer=2&unit=5")
     expect(other.get_by_role("button", name="Switch off")).to_be_visible()
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import PAD_READY, PHONE, draw_with_mouse, on_pad, settle, sign_in
 from digitlab.data import collections
 from tests.browser.conftest import choose, draw_with_finger, reading_after, touch, visit
+from tests.browser.pads import strokes_shown
 from tests.drawings import DIGITS
 
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}, "reduced_motion": "reduce"}
@@ -143,8 +144,11 @@ def test_undo_brings_back_the_presenters_ink_after_the_pen_returns(new_page, ser
     expect(stage.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")
     stage.keyboard.press("z")
     expect(stage.get_by_test_id("answer")).to_have_text("1")
+    draw_with_mouse(stage, DIGITS[7])  # refused, since the phone's next stroke would erase it
+    assert strokes_shown(stage) == len(DIGITS[1])
     stage.keyboard.press("p")
     expect(stage.get_by_role("button", name="Hand over the pen")).to_be_attached()
+    visit(stage, stage.url)
     stage.keyboard.press("z")
     expect(stage.get_by_test_id("answer")).to_have_text("2")
 

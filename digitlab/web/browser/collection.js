@@ -50,7 +50,7 @@ export class Collection {
   }
 
   async takeBack() {
-    const key = this.keys.at(-1);
+    const key = this.keys[this.keys.length - 1];
     if (!key || performance.now() - this.takenBackAt < DOUBLE_CLICK_MS) return;
     this.pad.report("Taking it back…");
     const { removed } = await call("take-back", { key }).catch((error) => {

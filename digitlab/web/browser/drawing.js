@@ -6,12 +6,16 @@
 //   pixels    a data-set picture, which is read in place of the strokes
 //   traced    the strokes were traced from a photo
 //   borrowed  an example or a data-set digit, which must not pass for the room's handwriting
+//   sample    an example that nobody asked for
 
 export const EMPTY = { strokes: [] };
 
 const MARGIN = 0.25; // round strokes that come without a frame, as a share of their size
 
 export const isEmpty = (drawing) => !drawing.strokes.length && !drawing.photo;
+
+// A stroke takes its place, and is not added to it.
+export const givesWay = (drawing) => Boolean(drawing.photo || drawing.sample);
 
 // From the server's form, in which a frame is a width and a height, or is left out.
 export function drawingFrom({ width, height, strokes = [], ...rest }) {

@@ -42,7 +42,8 @@ export class KeyboardPen {
   }
 
   lower() {
-    if (!this.canvas.isPenDown && this.canvas.element.dataset.ready === "true") this.points = [];
+    const { isPenDown, isLent, element } = this.canvas;
+    if (!isPenDown && !isLent && element.dataset.ready === "true") this.points = [];
   }
 
   extend() {

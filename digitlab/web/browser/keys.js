@@ -8,8 +8,12 @@ const CLOSED_LIST = "[role=combobox][aria-expanded=false]";
 
 export const actionOf = ({ key }) => KEYS[key?.toLowerCase()];
 
-// A list keeps the focus after a choice. On stage it must not keep the presenter's keys too.
+let isTabbing = false;
+addEventListener("keydown", ({ key }) => (isTabbing ||= key === "Tab"), { capture: true });
+addEventListener("pointerdown", () => (isTabbing = false), { capture: true });
+
+// A list keeps the focus after a choice. It keeps the letters too only for someone who tabbed to it, off stage.
 export function isTyping({ target }) {
-  if (linkParameter("stage") === "on" && target.matches?.(CLOSED_LIST)) return false;
+  if (target.matches?.(CLOSED_LIST)) return isTabbing && linkParameter("stage") !== "on";
   return Boolean(target.closest?.(TAKES_LETTERS));
 }

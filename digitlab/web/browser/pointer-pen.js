@@ -2,6 +2,8 @@
 //
 // Of several contacts, the one that travels farthest is the pen, so a resting thumb or palm does no harm.
 
+import { givesWay } from "./drawing.js";
+
 const TAP_SLOP = 8; // pixels that a tap may slip
 const RESTING_SLOP = 24; // pixels that a resting thumb may drift
 const LONGEST_TAP_MS = 1000; // a finger that stays longer without moving was resting
@@ -66,7 +68,7 @@ export class PointerPen {
   move(event) {
     const contact = this.contacts.get(event.pointerId);
     if (!contact?.follow(event) || contact.reach <= TAP_SLOP) return;
-    if (this.pen && this.pen.reach > contact.reach) return;
+    if (this.canvas.isLent || (this.pen && this.pen.reach > contact.reach)) return;
     this.pen = contact;
     this.canvas.preview(contact.isPainted ? [] : contact.points);
     this.canvas.setActiveStroke(contact.points);
@@ -94,7 +96,7 @@ export class PointerPen {
     const isUnused = canvas.dispatchEvent(
       new CustomEvent("tap", { cancelable: true, detail: { point, target } }),
     );
-    if (!isUnused || canvas.drawing.photo) return;
+    if (!isUnused || canvas.isLent || givesWay(canvas.drawing)) return;
     canvas.setActiveStroke([point]);
     canvas.finishStroke();
   }

@@ -8,6 +8,12 @@ import { linkParameter, setLinkParameters } from "./link.js";
 import { recall, store } from "./storage.js";
 
 const OWN = "own-drawing";
+const HISTORY = "own-history";
+const STORED_UNDO_STEPS = 30;
+
+// What Undo brings back, on every page. It is large, so it is stored only when the tab reloads or leaves.
+let ownHistory = recall(HISTORY) ?? [];
+addEventListener("pagehide", () => store(HISTORY, ownHistory.slice(-STORED_UNDO_STEPS)));
 
 // The menu drops the address's parameters, yet a linked digit should come along to the next page.
 let carriedLink = null;
@@ -47,7 +53,7 @@ export class Sources {
     const { drawing = EMPTY, chosen = null } = recall(OWN) ?? {};
     const { firstDrawing } = this.pad.settings;
     this.placeholder = isEmpty(drawing) && firstDrawing ? drawingFrom(firstDrawing) : drawing;
-    this.pad.canvas.reset(this.placeholder);
+    this.pad.canvas.reset(this.placeholder, ownHistory);
     this.pad.choose(chosen);
   }
 
@@ -55,10 +61,16 @@ export class Sources {
     const { drawing, isPenDown } = this.pad.canvas;
     if (isPenDown || drawing === this.placeholder) return;
     this.placeholder = null;
+    ownHistory = this.pad.canvas.history;
     store(OWN, { drawing, chosen: this.pad.chosen });
     if (this.link === null) return;
     this.link = null;
     setLinkParameters({ digit: null }); // or a reload would bring the linked digit back
+  }
+
+  putInHistory(drawing) {
+    this.pad.canvas.remember(drawing);
+    ownHistory = this.pad.canvas.history;
   }
 
   saveChoice() {

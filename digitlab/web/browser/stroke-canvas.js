@@ -2,7 +2,7 @@
 //
 // Pens give it points in the pad's pixels. It fires "change" when the ink changes and "resize" when its size does.
 
-import { contains, EMPTY, isEmpty, Viewport } from "./drawing.js";
+import { contains, EMPTY, givesWay, isEmpty, Viewport } from "./drawing.js";
 
 const MAX_UNDO_STEPS = 200;
 const THINNEST_INK = 0.5; // of the pen's width
@@ -33,6 +33,15 @@ export class StrokeCanvas extends EventTarget {
     return this.beforeStroke !== null;
   }
 
+  // To another device, whose ink it mirrors. That would overwrite any stroke that was drawn here.
+  get isLent() {
+    return this.element.hasAttribute("data-lent");
+  }
+
+  set isLent(isLent) {
+    this.element.toggleAttribute("data-lent", isLent);
+  }
+
   get viewport() {
     return new Viewport(this.size, this.drawing.frame);
   }
@@ -58,8 +67,8 @@ export class StrokeCanvas extends EventTarget {
   setActiveStroke(points) {
     const isNew = !this.isPenDown;
     if (isNew) this.beforeStroke = this.drawing;
-    if (this.drawing.photo) this.generation++; // a stroke replaces a picture
-    const base = this.beforeStroke.photo ? EMPTY : this.beforeStroke;
+    if (givesWay(this.drawing)) this.generation++;
+    const base = givesWay(this.beforeStroke) ? EMPTY : this.beforeStroke;
     const viewport = new Viewport(this.size, base.frame);
     const stroke = points.map((point) => viewport.toUnits(point));
     const frame = base.frame && contains(base.frame, stroke) ? base.frame : viewport.visible;
@@ -78,9 +87,11 @@ export class StrokeCanvas extends EventTarget {
 
   undo() {
     if (this.isPenDown || (!this.history.length && isEmpty(this.drawing))) return;
-    // A reload loses the history, but strokes can still go one by one.
+    // Where the history ends, strokes can still go one by one.
     const fewer = { ...this.drawing, strokes: this.drawing.strokes.slice(0, -1) };
-    this.show(this.history.pop() ?? (fewer.photo || isEmpty(fewer) ? EMPTY : fewer));
+    const earlier = this.history[this.history.length - 1];
+    this.history = this.history.slice(0, -1);
+    this.show(earlier ?? (fewer.photo || isEmpty(fewer) ? EMPTY : fewer));
   }
 
   clear() {
@@ -94,9 +105,9 @@ export class StrokeCanvas extends EventTarget {
     this.show(drawing);
   }
 
-  // With no way back. A stroke under the pen goes on, over the new drawing.
-  reset(drawing) {
-    this.history = [];
+  // With no way back, but to `history`. A stroke under the pen goes on, over the new drawing.
+  reset(drawing, history = []) {
+    this.history = history;
     if (this.isPenDown) {
       this.beforeStroke = drawing;
       this.show({ ...this.drawing, strokes: [...drawing.strokes, ...this.drawing.strokes.slice(-1)] });
@@ -107,7 +118,7 @@ export class StrokeCanvas extends EventTarget {
 
   // Shows another pad's drawing. If its pen is down, the last stroke is the active one.
   mirror(drawing, isPenDown) {
-    if (drawing.strokes.length < this.drawing.strokes.length || this.drawing.photo) this.generation++;
+    if (drawing.strokes.length < this.drawing.strokes.length || givesWay(this.drawing)) this.generation++;
     this.drawing = drawing;
     this.beforeStroke = isPenDown ? { ...drawing, strokes: drawing.strokes.slice(0, -1) } : null;
     this.history = [];

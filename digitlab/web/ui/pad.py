@@ -60,7 +60,9 @@ def board(found: Catalogue) -> None:
 def _html(mode: Mode) -> str:
     if mode != "inside":
         return pad_html(mode)
-    return pad_html(mode, firstDrawing=example(3, np.random.default_rng(1)) | {"borrowed": True})
+    return pad_html(
+        mode, firstDrawing=example(3, np.random.default_rng(1)) | {"borrowed": True, "sample": True}
+    )
 
 
 def _checked_size(reported: Any) -> tuple[int, int, int] | None:

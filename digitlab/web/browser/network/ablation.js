@@ -1,16 +1,20 @@
 // The units that this viewer has switched off, and what that costs the model.
 
+import { recall, store } from "../storage.js";
 import { NewestRequest } from "./newest-request.js";
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
 export class Ablation {
-  off = []; // [layer, unit] pairs
   tested = null;
 
   constructor(panel) {
     this.panel = panel;
     this.button = panel.element.querySelector('[data-action="all-on"]');
+    const { model, units } = panel.settings;
+    this.storageName = `off-${panel.isLinked ? "first" : "beside"}-${model}-${units}`;
+    this.off = recall(this.storageName) ?? []; // [layer, unit] pairs
+    this.button.hidden = !this.off.length;
     this.button.onclick = () => this.set([]);
     this.request = new NewestRequest("network/accuracy", (reply) => {
       this.tested = reply;
@@ -34,6 +38,7 @@ export class Ablation {
 
   set(off) {
     this.off = off;
+    store(this.storageName, off);
     this.button.hidden = !off.length;
     this.panel.changed();
   }

@@ -33,6 +33,7 @@ export class HandOver {
   drive(pad) {
     if (pad === this.pad) return;
     this.pad = pad;
+    pad.canvas.isLent = Boolean(this.isHeld);
     const { clear, undo } = pad.actions;
     pad.addActions({
       clear: () => (this.isHeld ? this.wipe() : clear()),
@@ -69,13 +70,14 @@ export class HandOver {
   // So that Undo brings it back.
   returnOwnInk() {
     const ownInk = recall(OWN_INK);
-    if (ownInk) this.pad?.canvas.remember(ownInk);
+    if (ownInk) this.pad?.sources.putInHistory(ownInk);
     store(OWN_INK, null);
   }
 
   showOffer(isShown) {
     const element = this.root.querySelector(".dl-pen-offer");
     element.hidden = !isShown;
+    if (this.pad) this.pad.canvas.isLent = this.isHeld;
     this.say(this.isHeld ? HELD : "");
     if (!isShown) return;
     element.classList.toggle("dl-reachable", Boolean(this.address));
