@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -223,3 +224,14 @@ def test_a_full_disk_leaves_nothing_behind(home):
     assert result.returncode == 1
     assert result.stderr.startswith("Error: the model could not be saved")
     assert not list((home / "models").iterdir())
+
+
+def test_before_and_after_fine_tuning_are_scored_on_the_same_test_digits(cli, tmp_path):
+    _, (images, labels) = digitlab.load_data("8x8")
+    missed = digitlab.load_model("logistic-8x8").predict(images) != labels
+    np.savez(tmp_path / "d.npz", x=images[missed], y=labels[missed])
+    gentle = ("--learning-rate", 1e-6, "--epochs", 1, "--min-steps", 0)
+    said = cli("train", "mlp-quick", "--data", tmp_path / "d.npz", "--base", "logistic-8x8", *gentle)
+    after, before = re.search(r"([\d.]+)% on the test set, from ([\d.]+)%", said).groups()
+    assert float(after) == pytest.approx(float(before), abs=0.2)
+    assert float(before) > 99

@@ -10,11 +10,12 @@ from digitlab.cli.output import json_flag, printable, write_columns, write_json,
 from digitlab.cli.recipes import RECIPE_LIST, chosen_preset, recipe_options
 from digitlab.errors import InputError
 from digitlab.importing.options import SCALINGS, Options
+from digitlab.models import store
 from digitlab.models.catalogue import catalogue, is_shipped, load_model
 from digitlab.models.claims import Claim
 from digitlab.models.manage import check_can_save
 from digitlab.models.model import Model
-from digitlab.training.jobs.outcome import Outcome, outcome
+from digitlab.training.jobs.outcome import Outcome, accuracy_before, outcome
 
 BAR = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
 
@@ -63,7 +64,7 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
 
     preset = chosen_preset(recipe, settings)
     check_can_save()
-    base = load_model(preset.recipe.base) if preset.recipe.base else None
+    base = store.results(load_model(preset.recipe.base)) if preset.recipe.base else None
     with (
         Claim(name, Path(recipe).stem) as claim,
         tqdm(total=1, desc=claim.id, bar_format=BAR, disable=None) as bar,
@@ -78,7 +79,7 @@ def train(recipe: str, name: str | None, as_json: bool, **settings: Any) -> None
     if as_json:
         write_json(_summary(model))
     else:
-        _announce(model, outcome(model.card, True, base.card.test_accuracy if base else None))
+        _announce(model, outcome(model.card, True, accuracy_before(base.test, model) if base else None))
 
 
 @click.command("import", epilog=f"Scalings: {', '.join(SCALINGS)}.")

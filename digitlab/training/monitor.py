@@ -23,7 +23,7 @@ class DivergedError(InputError):
     def __init__(self) -> None:
         super().__init__(
             "The loss went up instead of down: each step overshot by more than the last had gained. "
-            "Try a learning rate ten times smaller, and scale the pixels if they are not scaled."
+            "Try a learning rate ten or a hundred times smaller, and scale the pixels if they are not scaled."
         )
 
 

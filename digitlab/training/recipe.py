@@ -193,6 +193,8 @@ class Recipe:
             kept |= _gentler(kept)
         recipe = Recipe(**kept | changes)
         for name in changes:
+            if name == "base" and not recipe.uses(name):
+                raise InputError(f"a recipe of kind {recipe.kind} cannot fine-tune; start from mlp-quick")
             if not recipe.uses(name):
                 raise InputError(f"{name} has no effect on a model of kind {recipe.kind}")
             if recipe.base and name in FIXED_BY_BASE:

@@ -14,11 +14,13 @@ from digitlab.data.readers.files import COLLECTION
 from digitlab.errors import InputError
 from digitlab.importing.batch import Batch, Imported
 from digitlab.importing.options import Options
+from digitlab.models import store
 from digitlab.models.catalogue import catalogue, load_model
 from digitlab.models.claims import Claim
 from digitlab.models.history import History
 from digitlab.models.model import Model
 from digitlab.training.feasible import check_feasible
+from digitlab.training.jobs.outcome import accuracy_before
 from digitlab.training.recipe import Recipe
 
 type State = Literal["waiting", "running", "finished", "failed", "stopped"]
@@ -106,7 +108,7 @@ class TrainingJob(Job):
         check_feasible(self.recipe)
         if self.recipe.base:
             base = load_model(self.recipe.base)
-            self._base, self.base_accuracy = ModelKey.of(base), base.card.test_accuracy
+            self._base, self._base_outputs = ModelKey.of(base), store.results(base).test
         if self.recipe.data.startswith(COLLECTION):
             self._collection = collections.named(self.recipe.data.removeprefix(COLLECTION)).id
         self._claim = Claim(self._given_name, self._stem)
@@ -116,7 +118,10 @@ class TrainingJob(Job):
         folder = self._claim.folder
         request = {"folder": str(folder), "name": self.name, "recipe": asdict(self._recipe_now())}
         worker.run(request, self._follow, self._check_stop, is_done=folder.exists)
-        self.saved.append(ModelKey.of(load_model(self._claim.id)))
+        model = load_model(self._claim.id)
+        if self._base:
+            self.base_accuracy = accuracy_before(self._base_outputs, model)
+        self.saved.append(ModelKey.of(model))
 
     def end(self, state: State, message: str = "") -> None:
         self._claim.release()

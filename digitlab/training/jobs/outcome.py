@@ -2,9 +2,13 @@
 
 from typing import NamedTuple
 
-from digitlab.models.model import Card
+from digitlab.arrays import Array
+from digitlab.data.dataset import are_new
+from digitlab.data.shipped import shipped
+from digitlab.models import store
+from digitlab.models.model import Card, Model, accuracy
 
-POOR = 0.6
+POOR, NEAR_GUESSING = 0.6, 0.25
 SLIGHT_FALL = 0.002  # on the test set, after fine-tuning
 FAIR_PRICE = 0.05  # on the test set, for a gain on the user's own digits
 
@@ -14,8 +18,15 @@ class Outcome(NamedTuple):
     is_good: bool
 
 
+def accuracy_before(base_outputs: Array, tuned: Model) -> float:
+    """On the test digits that the tuned model is scored on: those that it did not learn from."""
+    test = shipped(tuned.side, "test")
+    is_new = are_new(test.images, store.results(tuned).learned)
+    return accuracy(base_outputs[is_new], test.labels[is_new])
+
+
 def outcome(card: Card, was_trained: bool, base_accuracy: float | None = None) -> Outcome:
-    """`base_accuracy` is the test accuracy of the model that was fine-tuned."""
+    """`base_accuracy` is that of the model that was fine-tuned, on the same test digits."""
     data = card.data if was_trained else {}
     change = "" if base_accuracy is None else f", from {base_accuracy:.2%} before fine-tuning"
     score = f"{card.test_accuracy:.2%} on the test set{change}."
@@ -38,12 +49,12 @@ def outcome(card: Card, was_trained: bool, base_accuracy: float | None = None) -
         )
     elif fall > FAIR_PRICE:
         warnings.append("Fine-tuning made it worse on the test set: it forgot some of what it knew.")
-    elif min(card.test_accuracy, data.get("after", 1)) < POOR:
-        warnings.append(
-            "That is poor: guessing scores 10%."
-            if card.test_accuracy < POOR
-            else "It reads your own digits poorly."
-        )
+    elif card.test_accuracy < POOR:
+        warnings.append("That is poor: guessing scores 10%.")
+        if was_trained and "learning_rate" in card.recipe and card.test_accuracy < NEAR_GUESSING:
+            warnings.append("If its loss jumped about, try a learning rate ten times smaller.")
+    elif data.get("after", 1) < POOR:
+        warnings.append("It reads your own digits poorly.")
     return Outcome(
         [each for each in (score, *warnings, *details, *data.get("notes", ())) if each], not warnings
     )
