@@ -65,6 +65,9 @@ def test_a_zip_of_homework_becomes_a_group_with_marks(cli, tmp_path):
     table = next(each.proto.body for each in page.get("html") if "<table" in each.proto.body)
     assert table.count(f"<td>{correct}</td><td>10</td><td>{ada['test_accuracy']:.2%}</td>") == 2
 
+    again = cli("import", tmp_path / "Homework.zip", "--json", status=1)
+    assert [each.get("id") for each in again] == [ada["id"], bo["id"], None, di["id"]]
+    assert [each["group"] for each in cli("models", "--json")[0]].count("Homework") == 3
     (tmp_path / "late.npz").write_bytes(WEIGHTS)
     assert "in the group “Homework”" in cli("import", tmp_path / "late.npz", "--group", "HOMEWORK")
 

@@ -1,6 +1,7 @@
 """Files, folders and zips of models, such as a class's homework. One bad file does not stop the rest."""
 
 import os
+import re
 import tempfile
 import zipfile
 import zlib
@@ -10,12 +11,15 @@ from itertools import count, islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from digitlab.errors import InputError, TooLargeError
 from digitlab.importing import formats, limits
 from digitlab.importing.exports import exported_name
 from digitlab.importing.importer import Destination
 from digitlab.importing.options import Options
 from digitlab.importing.sandbox import Sandbox
+from digitlab.models import manage, store
 from digitlab.models.catalogue import catalogue, group_named, load_model
 from digitlab.models.claims import Claim
 from digitlab.models.model import Model
@@ -86,6 +90,7 @@ class Batch:
             )
         group = group or (self._default_group() if self.has_several else "")
         group = group and group_named(group)
+        members = [model for model in catalogue().models.values() if group and model.card.group == group]
         sandbox = Sandbox()
         try:
             for entry, stem in zip(self.entries, self._stems(), strict=True):
@@ -97,7 +102,11 @@ class Batch:
                     with Claim(name, own_name or stem) as claim:
                         destination = Destination(claim.folder, claim.name, group)
                         sandbox.import_file(entry.path, destination, options, check)
-                    yield Imported(str(entry.source), load_model(claim.id))
+                    model = load_model(claim.id)
+                    if not name and (twin := _twin(model, stem, members)):
+                        manage.delete(model.id)
+                        model = twin
+                    yield Imported(str(entry.source), model)
                 except InputError as error:
                     yield Imported(str(entry.source), problem=error)
         finally:
@@ -165,6 +174,14 @@ class Batch:
                     cause = "needs a password" if member.flag_bits & ENCRYPTED else "cannot be unpacked"
                     failed[PurePosixPath(member.filename)] = InputError(f"it {cause}")
         return folder, failed
+
+
+def _twin(model: Model, stem: str, members: Sequence[Model]) -> Model | None:
+    """The same file, from an earlier import of the folder: it has the same name, and the same answers."""
+    name = re.compile(rf"{re.escape(stem)}([- ]\d+)?")
+    namesakes = (each for each in members if name.fullmatch(each.name))
+    answers = store.results(model).test
+    return next((each for each in namesakes if np.array_equal(store.results(each).test, answers)), None)
 
 
 def import_one_file(path: Path, name: str | None, group: str, options: Options) -> Model:
