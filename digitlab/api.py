@@ -65,7 +65,10 @@ def load_data(
     elif not str(source).startswith(COLLECTION) and not Path(str(source)).expanduser().exists():
         raise InputError(f'expected "mnist", "8x8", collection:NAME or a file, got {str(source)!r}')
     else:
-        train, test = hold_out(load_dataset(str(source), side, note=warnings.warn), seed)
+        notes: list[str] = []
+        train, test = hold_out(load_dataset(str(source), side, note=notes.append), seed)
+        for note in notes[1:]:  # the first only counts the digits
+            warnings.warn(note, stacklevel=2)
     # Copies, since the lab keeps using its own.
     return (train.images.copy(), train.labels.copy()), (test.images.copy(), test.labels.copy())
 

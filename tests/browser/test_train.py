@@ -199,7 +199,7 @@ def test_delete_aims_at_the_chosen_model_and_survives_a_second_tab(open_train, s
     button(first, "Delete it").click()
     expect(first.get_by_role("rowheader", name="Older")).to_have_count(0)
     button(second, "Delete it").click()
-    expect(alert(second, "already been deleted")).to_be_visible()
+    expect(alert(second, "“Older” has been deleted")).to_be_visible()
     assert [model.name for model in own_models()] == ["New"]
 
     (shared_server.home / "models/new/weights.npz").write_text("damaged")

@@ -25,7 +25,7 @@ def checkpoint_name(model: Model, progress: float) -> str:
         return "before training"
     if unit in COUNTED_UNITS:
         return f"{progress:,.0f} {unit}{'s' * (progress != 1)}"
-    return f"{unit} {progress:.3g}"
+    return f"{unit} {progress:,.0f}" if progress >= 100 else f"{unit} {progress:.3g}"
 
 
 def chosen_checkpoint(model: Model) -> Checkpoint:

@@ -128,11 +128,9 @@ def _confirm(names: list[str], delete: Callable[[], None]) -> None:
 
 
 def _delete(chosen: Sequence[Model]) -> None:
-    remaining = [model for model in chosen if ModelKey.of(model).find()]
-    if not remaining:
-        raise InputError("That has already been deleted.")
-    for model in remaining:
-        manage.delete(model.id)
+    for model in chosen:
+        if ModelKey.of(model).find():  # or another tab, or the first click of two, has deleted it
+            manage.delete(model.id)
 
 
 def _delete_damaged(model_id: str) -> None:
