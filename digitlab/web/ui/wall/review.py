@@ -23,7 +23,7 @@ LISTS = {
     "held": ("Held back", (Status.HELD,)),
     "removed": ("Removed", (Status.REMOVED,)),
 }
-EDIT_HINT = "Edit relabels or removes a drawing. One is held back if the lab did not see one digit."
+EDIT_HINT = "Press Edit to relabel or remove a drawing. Ink that was not read as one digit is held back."
 RESTORE_HINT = "Restore brings a drawing back. Until then, it is shown only here."
 BLANK = np.zeros((28, 28), np.uint8)
 
