@@ -22,6 +22,7 @@ from digitlab.importing.from_arrays import read_npz
 from digitlab.importing.options import Options
 from digitlab.ink.strokes import check_strokes
 from digitlab.models import manage, npz, store
+from digitlab.models.catalogue import catalogue
 from digitlab.models.onnx import Onnx, Signature
 from tests.drawings import DIGITS
 from tests.onnx_graphs import LOGISTIC, graph, logistic
@@ -70,6 +71,15 @@ def test_a_zip_of_homework_becomes_a_group_with_marks(cli, tmp_path):
     assert [each["group"] for each in cli("models", "--json")[0]].count("Homework") == 3
     (tmp_path / "late.npz").write_bytes(WEIGHTS)
     assert "in the group “Homework”" in cli("import", tmp_path / "late.npz", "--group", "HOMEWORK")
+
+
+def test_the_first_hand_in_starts_the_group_under_its_students_name(cli, tmp_path):
+    for student in ("eve", "fay"):
+        (tmp_path / "week" / student).mkdir(parents=True)
+        (tmp_path / "week" / student / "model.npz").write_bytes(WEIGHTS)
+        cli("import", tmp_path / "week")
+    own = [(model.name, model.card.group) for model in catalogue().models.values() if model.card.group]
+    assert own == [("eve model", "week"), ("fay model", "week")]
 
 
 SAFETENSORS = json.dumps({"w": {"dtype": "F32", "shape": [1], "data_offsets": [0, 4]}}).encode()

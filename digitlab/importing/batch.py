@@ -29,6 +29,7 @@ ZIPS_DEEP = 2  # a student's zip, inside the class's
 ENCRYPTED = 1  # a bit of a zip member's flags
 MAX_ZIP_MEMBERS = 5000
 SYSTEM_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini")
+USUAL_STEMS = ("model", "weights")  # these do not say whose it is, even of a file that comes alone
 WEIGHTS_ENDINGS = (".data", ".onnx_data")
 
 
@@ -88,7 +89,9 @@ class Batch:
             raise InputError(
                 f"there are {len(self.entries)} files, which cannot share a name; name their group"
             )
-        group = group or (self._default_group() if self.has_several else "")
+        keeps_exported_name = not group and not self.has_several
+        is_first_hand_in = not name and len(self.entries[0].source.parts) > 1  # alone in its folder so far
+        group = group or (self._default_group() if self.has_several or is_first_hand_in else "")
         group = group and group_named(group)
         members = [model for model in catalogue().models.values() if group and model.card.group == group]
         sandbox = Sandbox()
@@ -98,12 +101,12 @@ class Batch:
                 try:
                     if entry.problem:
                         raise entry.problem
-                    own_name = None if group else exported_name(entry.path)
-                    with Claim(name, own_name or stem) as claim:
+                    own_name = (keeps_exported_name and exported_name(entry.path)) or stem
+                    with Claim(name, own_name) as claim:
                         destination = Destination(claim.folder, claim.name, group)
                         sandbox.import_file(entry.path, destination, options, check)
                     model = load_model(claim.id)
-                    if not name and (twin := _twin(model, stem, members)):
+                    if not name and (twin := _twin(model, own_name, members)):
                         manage.delete(model.id)
                         model = twin
                     yield Imported(str(entry.source), model)
@@ -120,6 +123,9 @@ class Batch:
 
     def _stems(self) -> list[str]:
         """Each file's own name. Where many are "model.keras", the folders that tell them apart come first."""
+        first = self.entries[0].source
+        if not self.has_several and first.stem.casefold() in USUAL_STEMS and len(first.parts) > 2:
+            return [f"{first.parent.name.removesuffix('.zip')} {first.stem}"]
         uses = Counter(entry.source.stem.casefold() for entry in self.entries)
         shared = set.intersection(*(set(entry.source.parts[:-1]) for entry in self.entries))
         stems = []
