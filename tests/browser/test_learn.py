@@ -138,6 +138,9 @@ def test_fool_it_by_a_pattern_and_by_painting_pixels(page, server):
     page.mouse.move(*cell(9, 14))
     page.mouse.up()
     expect(board).to_have_attribute("data-strokes", "6")
+    for action, changed in (("Example", 0), ("Undo", 6)):  # the painting comes back with its digit
+        page.get_by_role("button", name=action).click()
+        expect(page.get_by_text(f"{changed} pixels changed")).to_be_visible()
     button(page, "Erase").click()
     page.mouse.click(*cell(6, 14))
     expect(board).to_have_attribute("data-strokes", "5")

@@ -148,9 +148,16 @@ def test_undo_brings_back_the_presenters_ink_after_the_pen_returns(new_page, ser
     assert strokes_shown(stage) == len(DIGITS[1])
     stage.keyboard.press("p")
     expect(stage.get_by_role("button", name="Hand over the pen")).to_be_attached()
+    stage.keyboard.press("p")  # a second student
+    expect(stage.locator(".dl-pen-offer")).to_be_visible()
+    phone.goto(stage.locator(".dl-pen-offer a[href]").get_attribute("href"))
+    expect(stage.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")
+    stage.keyboard.press("p")
+    expect(stage.get_by_role("button", name="Hand over the pen")).to_be_attached()
     visit(stage, stage.url)
-    stage.keyboard.press("z")
-    expect(stage.get_by_test_id("answer")).to_have_text("2")
+    for digit in "12":
+        stage.keyboard.press("z")
+        expect(stage.get_by_test_id("answer")).to_have_text(digit)
 
 
 def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_page, room):

@@ -8,6 +8,7 @@ import { FULL, fill, INK } from "./network/colours.js";
 import { recall, store } from "./storage.js";
 
 const SIDE = 28;
+const MAX_PAINTINGS = 10;
 const TOOLS = { paint: 255, erase: 0 };
 const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const BLANK = { text: null, reason: "blank", models: {} };
@@ -15,6 +16,15 @@ const BLANK = { text: null, reason: "blank", models: {} };
 const fromHex = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
 const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 const isOnGrid = (cell) => cell.every((n) => 0 <= n && n < SIDE);
+
+const paintings = () => recall("paintings") ?? [];
+
+// Each digit keeps its own, since the pad's Undo may bring an earlier one back.
+function keepPainting(original, pixels) {
+  const others = paintings().filter((each) => each.original !== original);
+  const all = pixels === original ? others : [...others, { original, pixels }];
+  store("paintings", all.slice(-MAX_PAINTINGS));
+}
 
 // It shows the readings that it is given, and not those of the pad beside it.
 class OwnBoard extends Board {
@@ -58,8 +68,8 @@ class PixelEditor extends EventTarget {
     this.data = data;
     if (isNewDigit) {
       this.history = [];
-      const kept = recall("painted");
-      this.startFrom(kept?.original === data.pixels ? kept.pixels : data.pixels);
+      const kept = paintings().find(({ original }) => original === data.pixels);
+      this.startFrom(kept?.pixels ?? data.pixels);
     }
     const onReading = (reading, changes) => this.receive(reading, changes);
     this.reader ??= new LiveReader(this, { onReading }, this.signal);
@@ -139,7 +149,7 @@ class PixelEditor extends EventTarget {
     this.grid.style.cssText = `--column: ${column}; --row: ${row}`;
     const pixels = toHex(this.pixels);
     if (pixels === this.drawing?.pixels) return;
-    store("painted", { original: this.data.pixels, pixels });
+    keepPainting(this.data.pixels, pixels);
     const levels = this.pixels.map((value) => Math.round((value * FULL) / TOOLS.paint));
     fill(this.grid.firstElementChild, levels, INK);
     const strokes = [...this.pixels.keys()].filter((place) => this.pixels[place] !== this.original[place]);

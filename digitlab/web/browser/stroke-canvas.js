@@ -121,7 +121,6 @@ export class StrokeCanvas extends EventTarget {
     if (drawing.strokes.length < this.drawing.strokes.length || givesWay(this.drawing)) this.generation++;
     this.drawing = drawing;
     this.beforeStroke = isPenDown ? { ...drawing, strokes: drawing.strokes.slice(0, -1) } : null;
-    this.history = [];
     this.paint();
     const { viewport } = this;
     this.preview(

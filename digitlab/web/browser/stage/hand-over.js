@@ -92,6 +92,7 @@ export class HandOver {
 
   // Also in the middle of a stroke, which the pad by itself would let finish.
   async wipe() {
+    this.mirrored = EMPTY;
     this.pad.canvas.mirror(EMPTY, false);
     await call("pen/wipe", { token: this.offer.token });
   }
