@@ -83,9 +83,14 @@ def test_that_was_a_four(page, own_server):
     page.get_by_role("button", name="That was a 4").click()
     expect(page.get_by_text("Added as 4")).to_be_visible()
     collections.set_paused(1, True)
-    page.get_by_role("button", name="That was a 1").click()
+    page.get_by_role("button", name="That was a 1").click()  # a pause stops only new drawings
+    expect(page.get_by_text("Added as 1")).to_be_visible()
+    page.get_by_role("button", name="Clear").click()
+    draw_with_mouse(page, DIGITS[7])
+    page.get_by_role("button", name="That was a 7").click()
+    expect(page.get_by_text("Not added")).to_be_visible()
     expect(page.get_by_text("Collecting is paused")).to_be_visible()
-    assert [label for _, label in collections.listing(1)] == [4]
+    assert [label for _, label in collections.listing(1)] == [1]
     with page.expect_response("**/api/example"):
         page.keyboard.press("e")
     page.get_by_role("button", name="That was a 1").click()
