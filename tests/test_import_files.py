@@ -81,6 +81,12 @@ def test_the_first_hand_in_starts_the_group_under_its_students_name(cli, tmp_pat
     own = [(model.name, model.card.group) for model in catalogue().models.values() if model.card.group]
     assert own == [("eve model", "week"), ("fay model", "week")]
 
+    corrected = npz.pack(digitlab.load_model("softmax-8x8").estimator.arrays())
+    (tmp_path / "week" / "eve" / "model.npz").write_bytes(corrected)
+    said = cli("import", tmp_path / "week")
+    assert "Delete it if “eve model 2” replaces it" in said
+    assert "“fay model” was already there" in said
+
 
 SAFETENSORS = json.dumps({"w": {"dtype": "F32", "shape": [1], "data_offsets": [0, 4]}}).encode()
 REMEDIES = {

@@ -105,7 +105,7 @@ def import_model(
         raise InputError("a file's name is empty")
     options, all_imported = Options(**given), True
     with Batch([Path(file) for file in files]) as batch:
-        for source, model, problem in batch.run(name, group, options):
+        for source, model, problem, note in batch.run(name, group, options):
             all_imported &= model is not None
             if as_json:
                 write_json(
@@ -117,6 +117,8 @@ def import_model(
                 lines = f"Error: {printable(source)}: {problem}".split("\n")
                 click.echo("\n    ".join(map(printable, lines)), err=True)
             sys.stdout.flush()
+            if note:
+                write_note(note)
     sys.exit(0 if all_imported else 1)
 
 

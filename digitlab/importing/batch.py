@@ -43,6 +43,7 @@ class Imported(NamedTuple):
     source: str
     model: Model | None = None
     problem: InputError | None = None
+    note: str = ""  # about an earlier import of the same file
 
 
 class Batch:
@@ -105,11 +106,8 @@ class Batch:
                     with Claim(name, own_name) as claim:
                         destination = Destination(claim.folder, claim.name, group)
                         sandbox.import_file(entry.path, destination, options, check)
-                    model = load_model(claim.id)
-                    if not name and (twin := _twin(model, own_name, members)):
-                        manage.delete(model.id)
-                        model = twin
-                    yield Imported(str(entry.source), model)
+                    earlier = [] if name else _namesakes(own_name, members)
+                    yield _unless_repeated(str(entry.source), load_model(claim.id), earlier)
                 except InputError as error:
                     yield Imported(str(entry.source), problem=error)
         finally:
@@ -182,12 +180,22 @@ class Batch:
         return folder, failed
 
 
-def _twin(model: Model, stem: str, members: Sequence[Model]) -> Model | None:
-    """The same file, from an earlier import of the folder: it has the same name, and the same answers."""
-    name = re.compile(rf"{re.escape(stem)}([- ]\d+)?")
-    namesakes = (each for each in members if name.fullmatch(each.name))
+def _namesakes(stem: str, models: Sequence[Model]) -> list[Model]:
+    """With or without the number that a taken name gets."""
+    return [model for model in models if re.fullmatch(rf"{re.escape(stem)}([- ]\d+)?", model.name)]
+
+
+def _unless_repeated(source: str, model: Model, namesakes: Sequence[Model]) -> Imported:
+    """A model with the name and the answers of one in its group is the same file again, and is not kept."""
+    if not namesakes:
+        return Imported(source, model)
     answers = store.results(model).test
-    return next((each for each in namesakes if np.array_equal(store.results(each).test, answers)), None)
+    for earlier in namesakes:
+        if np.array_equal(store.results(earlier).test, answers):
+            manage.delete(model.id)
+            return Imported(source, earlier, note=f"“{earlier.name}” was already there, and is unchanged.")
+    note = f"“{namesakes[-1].name}” is still in the group. Delete it if “{model.name}” replaces it."
+    return Imported(source, model, note=note)
 
 
 def import_one_file(path: Path, name: str | None, group: str, options: Options) -> Model:

@@ -60,6 +60,7 @@ class Job:
         self.working_since: float | None = None
         self.saved: list[ModelKey] = []
         self.refused: list[Imported] = []
+        self.notes: list[str] = []
         self.base_accuracy: float | None = None
         self.history = History()
         self.pictures: list[Any] = []
@@ -167,6 +168,8 @@ class ImportJob(Job):
                 name, group = None, name
             for n, result in enumerate(batch.run(name, group, self._options, self._check_stop), 1):
                 self.done = n / len(batch.entries)
+                if result.note:
+                    self.notes.append(result.note)
                 if result.model:
                     self.saved.append(ModelKey.of(result.model))
                 elif batch.has_several:

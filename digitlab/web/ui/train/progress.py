@@ -101,6 +101,8 @@ def _result(job: Job) -> None:
     finished = st.success if is_good else st.warning
     show = {"finished": finished, "failed": st.error}.get(job.state, st.info)
     with_code(show, f"{_title(job)}: {' '.join(sentences)}")
+    for note in job.notes:
+        st.caption(look.plain(note))
     if len(job.saved) + len(job.refused) > 1 or job.refused:
         _refusals(job)
         models = filter(None, (key.find() for key in job.saved))
