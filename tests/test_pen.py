@@ -16,6 +16,7 @@ def presenter(server):
     with httpx.Client(base_url=f"{server.url}/api/", follow_redirects=True, timeout=60) as client:
         client.get("sign-in", params={"key": server.key})
         yield client
+        client.post("pen/take-back", json={})
 
 
 def ask(server, path, message, client=None):
@@ -38,6 +39,8 @@ def test_one_device_holds_the_pen_until_it_is_taken_back(server, presenter):
     assert "Somebody else" in ask(server, "hold", move | {"device": SECOND, "strokes": DIGITS[1]})["ended"]
     assert "error" in ask(server, "hold", move | {"strokes": [[["x", 1]]]})
     assert ask(server, "watch", {"token": token}, presenter)["ink"]["strokes"] == DIGITS[7]
+
+    assert offer(presenter) == token  # from a second tab
 
     presenter.post("pen/wipe", json={"token": token})
     assert ask(server, "hold", move)["wipes"] == 1  # sent before the device heard of the wipe

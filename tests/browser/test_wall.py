@@ -93,6 +93,8 @@ def test_review_reaches_every_drawing_and_holds_still(presenter):
     expect(button(page, "Save")).to_be_visible()
     expect(edit).to_be_focused()
     choose(page, "Label", "1")
+    add(0, label=8, key=keys[0])  # its sender corrects it meanwhile
+    expect(tiles.last.locator("figcaption")).to_have_text("8")
     button(page, "Save").tap()
     expect(tiles.last.locator("figcaption")).to_have_text("1")
     expect(edit).to_be_focused()

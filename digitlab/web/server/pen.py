@@ -81,6 +81,9 @@ class Pen:
         self._offer: Offer | None = None
 
     def offer(self) -> Offer:
+        """A second tab of the presenter's joins a turn that is on show, and does not end it."""
+        if self._offer and self._offer.holder and self._offer.is_watched:
+            return self._offer
         self.take_back()
         self._offer = Offer()
         return self._offer

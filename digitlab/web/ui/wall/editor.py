@@ -5,6 +5,7 @@ import streamlit as st
 from digitlab.data import collections
 from digitlab.data.collections import Status
 from digitlab.web.markup.pictures import Tile, ink_url, tiles_html
+from digitlab.web.ui.binding import bind
 from digitlab.web.ui.wall.actions import attempt, tell
 
 KEY = "wall-editor"
@@ -17,11 +18,13 @@ def drawing() -> int | None:
 
 
 def open_on(chosen: int) -> None:
+    close()
     st.session_state["wall-editing"] = chosen
 
 
 def close() -> None:
     st.session_state.pop("wall-editing", None)
+    st.session_state.pop("wall-label", None)
 
 
 def show(page: list[int], hint: str) -> None:
@@ -41,18 +44,23 @@ def show(page: list[int], hint: str) -> None:
     if status is Status.REMOVED:  # by another tab
         close()
         return
-    label_key = f"label-{chosen}-{label}"
+    label = st.session_state.get("wall-label", label)  # the presenter's pick outlasts the sender's correction
     with st.container(border=True, horizontal=True, vertical_alignment="bottom", key=KEY):
         tile = Tile(ink_url(pictures[0]), f"Drawing {chosen}, being edited")
         st.html(tiles_html([tile], PICTURE_SIZE), width=PICTURE_SIZE)
-        st.selectbox("Label", range(10), label, key=label_key, width=90)
+        binding = bind(f"label-{chosen}", label, _pick_label)
+        st.selectbox("Label", range(10), label, width=90, **binding)
         keep = "Let it through" if status is Status.HELD else "Save"
         with st.container(horizontal=True, gap="xsmall", width=300):
             st.button(
-                keep, f"keep-{chosen}", on_click=attempt, args=(_keep, chosen, label_key), type="primary"
+                keep, f"keep-{chosen}", on_click=attempt, args=(_keep, chosen, binding["key"]), type="primary"
             )
             st.button("Remove", f"remove-{chosen}", on_click=attempt, args=(_remove, chosen))
             st.button("Close", f"close-{chosen}", on_click=close, type="tertiary")
+
+
+def _pick_label(label: int) -> None:
+    st.session_state["wall-label"] = label
 
 
 def _keep(chosen: int, label_key: str) -> None:
