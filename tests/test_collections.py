@@ -203,6 +203,8 @@ def test_deleting_erases_and_never_reopens_an_older_collection():
     with pytest.raises(collections.PausedError):
         add(5)
     collections.delete(1)
+    assert collections.collections()[0].paused
+    collections.set_paused(3, False)
     add(5)
     assert [(each.id, len(collections.listing(each.id))) for each in collections.collections()] == [(3, 1)]
 

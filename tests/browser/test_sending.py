@@ -88,6 +88,21 @@ def test_after_a_send_that_never_arrived_the_drawing_before_it_can_be_taken_back
     assert stored() == []
 
 
+def test_the_last_drawing_is_the_last_from_any_pad(page, room):
+    open_pad(page, f"{room.url}/pad")
+    draw_with_mouse(page, DIGITS[4])
+    press(page, "That was a 4")
+    expect_text(page, "Added as 4")
+    open_pad(page, f"{room.url}/join")
+    draw_with_mouse(page, DIGITS[7])
+    press(page, "Send")
+    expect_text(page, "Added as")
+    page.go_back()
+    press(page, "Take my last drawing back")
+    expect_text(page, "Taken back.")
+    assert stored() == [(4, 2)]
+
+
 def test_a_slow_send_shows_itself_and_keeps_ink_drawn_since(page, room):
     open_pad(page, f"{room.url}/join")
     digit = asked_digit(page)

@@ -195,8 +195,9 @@ def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_pa
 
     phone.reload()
     expect(phone.get_by_test_id("pad")).to_have_attribute("data-shows", "strokes")
-    phone = phone.context.new_page()  # the code is scanned again
+    older_tab, phone = phone, phone.context.new_page()  # the code is scanned again
     phone.goto(link)
+    expect(older_tab.get_by_text("The pen is in another tab")).to_be_visible()
     expect(phone.get_by_test_id("pad")).to_have_attribute("data-shows", "strokes")
     for key, shows in (("c", "nothing"), ("z", "strokes"), ("c", "nothing")):
         stage.keyboard.press(key)

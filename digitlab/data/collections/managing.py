@@ -74,7 +74,7 @@ def delete(collection: int) -> None:
         if older:  # today's drawings must not flow into an earlier class's collection unasked
             db.execute("UPDATE collections SET paused = 1 WHERE id = ?", (older[0].id,))
         else:
-            db.execute("INSERT INTO collections (name) VALUES (?)", (FIRST_NAME,))
+            db.execute("INSERT INTO collections (name, paused) VALUES (?, ?)", (FIRST_NAME, newest.paused))
 
 
 def set_paused(collection: int, paused: bool) -> None:

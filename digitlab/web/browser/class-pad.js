@@ -4,7 +4,7 @@
 // that was shown while it was drawn.
 
 import { call, randomKey } from "./api.js";
-import { Collection, NO_INK } from "./collection.js";
+import { Collection, NO_INK, wasTakenBack } from "./collection.js";
 import { EMPTY, isEmpty } from "./drawing.js";
 import { Pad } from "./pad.js";
 import { recall, store } from "./storage.js";
@@ -16,7 +16,7 @@ export class ClassPad extends Pad {
   constructor(root, signal) {
     super(root, signal);
     this.sendButton = root.querySelector('[data-action="send"]');
-    this.collection = new Collection(this, (key) => this.forgetKey(key));
+    this.collection = new Collection(this);
     this.addActions({ send: () => this.send() });
     this.canvas.addEventListener("change", () => this.save());
   }
@@ -56,13 +56,6 @@ export class ClassPad extends Pad {
       store(UNSENT, { digit: this.digit, key: this.key, drawing: this.canvas.drawing });
   }
 
-  // The server refuses a key that was taken back.
-  forgetKey(key) {
-    if (key !== this.key) return;
-    this.key = null;
-    this.save();
-  }
-
   async send() {
     if (this.isSending) return;
     const { strokes } = this.canvas.beforeStroke ?? this.canvas.drawing;
@@ -71,7 +64,7 @@ export class ClassPad extends Pad {
       throw new Error(NO_INK);
     }
     // The key lasts until a send is acknowledged, so after a lost reply even a redrawn digit makes one row.
-    this.key ??= randomKey();
+    if (!this.key || wasTakenBack(this.key)) this.key = randomKey();
     this.save();
     const message = { key: this.key, strokes, label: this.digit };
     this.setSending(true);

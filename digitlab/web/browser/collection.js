@@ -12,16 +12,22 @@ const MAX_NAMES = 4;
 const NOT_ADDED = "Not added.";
 export const NO_INK = "draw something first";
 
+const SENT = "sent-keys"; // for every pad of the tab, since the last drawing may have been sent from another
+const TAKEN_BACK = "taken-back";
+const MAX_TAKEN_BACK = 100;
+
+// The server refuses such a key, so the drawing needs a new one.
+export const wasTakenBack = (key) => (recall(TAKEN_BACK) ?? []).includes(key);
+
 export class Collection {
   queue = Promise.resolve();
   takenBackAt = Number.NEGATIVE_INFINITY;
 
-  constructor(pad, onTakenBack) {
-    Object.assign(this, { pad, onTakenBack });
-    this.storageName = `sent-keys-${pad.root.dataset.mode}`;
+  constructor(pad) {
+    this.pad = pad;
     this.pauseNotice = pad.root.querySelector(".dl-paused");
     this.takeBackButton = pad.root.querySelector('[data-action="takeBack"]');
-    this.setKeys(recall(this.storageName) ?? []);
+    this.setKeys(recall(SENT) ?? []);
     pad.addActions({ takeBack: () => this.inTurn(() => this.takeBack()) });
     pad.canvas.addEventListener("change", () => pad.withdraw(NO_INK));
   }
@@ -57,7 +63,7 @@ export class Collection {
       throw new Error(`${error.message}, so the drawing may not have been taken back. Try again`);
     });
     this.setKeys(removed ? [] : this.keys.slice(0, -1));
-    this.onTakenBack(key);
+    store(TAKEN_BACK, [...(recall(TAKEN_BACK) ?? []), key].slice(-MAX_TAKEN_BACK));
     if (this.keys.length) this.takenBackAt = performance.now();
     const next = this.keys.length ? " Press again to take back the one before it." : "";
     this.pad.report(
@@ -69,7 +75,7 @@ export class Collection {
   setKeys(keys) {
     this.keys = keys;
     this.takeBackButton.hidden = !keys.length;
-    store(this.storageName, keys);
+    store(SENT, keys);
   }
 
   // From here on the notice follows the presenter's switch.

@@ -1,7 +1,7 @@
 // "That was a…": adds the drawing, or the chosen digit of a number, to the collection.
 
 import { call, randomKey } from "./api.js";
-import { Collection, NO_INK } from "./collection.js";
+import { Collection, NO_INK, wasTakenBack } from "./collection.js";
 import { toMessage } from "./drawing.js";
 import { recall, store } from "./storage.js";
 
@@ -12,7 +12,7 @@ const BORROWED = "only your own handwriting can be added";
 export class Labelling {
   constructor(pad) {
     this.pad = pad;
-    this.collection = new Collection(pad, forgetKey);
+    this.collection = new Collection(pad);
     pad.addActions({ label: (digit) => this.label(Number(digit)) });
     for (const type of ["change", "choose"]) {
       pad.canvas.addEventListener(type, () => {
@@ -46,17 +46,8 @@ export class Labelling {
 // The same ink always gets the same key, so a second label corrects the first.
 function keyFor(strokes) {
   const ink = JSON.stringify(strokes);
-  const labelled = recall(LABELLED) ?? [];
+  const labelled = (recall(LABELLED) ?? []).filter(({ key }) => !wasTakenBack(key));
   const entry = labelled.find((each) => each.ink === ink) ?? { ink, key: randomKey() };
   store(LABELLED, [...labelled.filter((each) => each !== entry), entry].slice(-MAX_REMEMBERED));
   return entry.key;
-}
-
-// The server refuses a key that was taken back.
-function forgetKey(key) {
-  const labelled = recall(LABELLED) ?? [];
-  store(
-    LABELLED,
-    labelled.filter((each) => each.key !== key),
-  );
 }

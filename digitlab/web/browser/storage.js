@@ -6,6 +6,9 @@ const THIS_TAB = "sessionStorage";
 const PREFIX = "digitlab:";
 const inMemory = new Map();
 
+// Back may revive a page as it was left, knowing nothing of what later pages stored.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
 export function recall(name, place = THIS_TAB) {
   if (inMemory.has(name)) return inMemory.get(name);
   try {

@@ -7,14 +7,15 @@ import { Pad } from "../pad.js";
 import { ALL_TABS, recall, store } from "../storage.js";
 
 const ASK_MS = 300; // how often to ask whether the pad has been cleared, or the pen taken back
+const HOLDER = "pen-holder";
 const WATCHED = "You have the pen for the presenter's pad.";
 const UNWATCHED = "You have the pen, but the pad is not on show.";
 
 // Scanning the code again opens another tab, which is still the same holder. The next code gets a new key.
 function deviceKey(token) {
-  const last = recall("pen-holder", ALL_TABS);
+  const last = recall(HOLDER, ALL_TABS);
   const device = last?.token === token ? last.device : randomKey();
-  store("pen-holder", { token, device }, ALL_TABS);
+  store(HOLDER, { token, device }, ALL_TABS);
   return device;
 }
 
@@ -32,6 +33,15 @@ class HeldPen {
     this.socket = new PacedSocket("pen/hold", this, this.ending.signal);
     this.pad.canvas.addEventListener("change", () => this.onRoom());
     this.timer = setInterval(() => !this.socket.inFlight.length && this.onOpen(), ASK_MS);
+    addEventListener("storage", ({ key }) => key?.endsWith(HOLDER) && this.giveWay(), {
+      signal: this.ending.signal,
+    });
+  }
+
+  // To a newer tab, whose ink this one would overwrite. After a reload it asks for that ink.
+  giveWay() {
+    store(`pen-wipes-${this.token}`, null);
+    this.end("The pen is in another tab. Reload this one to draw here.");
   }
 
   send(ink = {}) {
