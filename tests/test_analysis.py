@@ -23,7 +23,7 @@ from digitlab.analysis import (
     weights,
 )
 from digitlab.analysis.nearest import block_means, nearest_rows
-from digitlab.analysis.occlusion import PATCH, occlusion_map
+from digitlab.analysis.occlusion import PATCH, occlusion_map, sway
 from digitlab.data.shipped import average_digit, common_test_set, shipped
 from digitlab.data.views import TEST_SETS, data_view
 from digitlab.ink.distort import DISTORTIONS
@@ -198,6 +198,14 @@ def test_a_coarse_occlusion_map_is_the_fine_one_at_the_centre_of_each_patch():
     assert np.allclose(coarse[::3, ::3][computed], fine[::3, ::3][computed], atol=1e-3)
     assert np.abs(fine[::3, ::3][~computed]).max() < np.abs(fine).max() / 5
     assert np.corrcoef(coarse.ravel(), fine.ravel())[0, 1] > 0.6
+
+
+def test_one_patch_sways_the_cnn_less_than_a_linear_model():
+    picture, shares = shipped(28, "test").images[0], []
+    for model in map(load_model, ("cnn", "linear")):
+        found = occlusion_map(model, picture, average_digit(28), 7, 3, coarse=True)
+        shares.append(sway(model, picture, found, 7, 3))
+    assert 0 < shares[0] < min(shares[1], 0.15)
 
 
 def test_a_few_huge_weights_do_not_set_the_colour_scale():

@@ -47,6 +47,12 @@ def occlusion_map(
     return lost[np.ix_(nearest_centre, nearest_centre)]
 
 
+def sway(model: Model, picture: Grey, occlusion: Array, this: int, that: int) -> float:
+    """The most that one patch moves the margin, as a share of the margin."""
+    margin = abs(float(logit_margin(model, picture[None], this, that)[0]))
+    return float(abs(occlusion).max()) / max(margin, 1e-9)
+
+
 def runner_up(models: Sequence[Model], sample: Sample, digit: int) -> int:
     """The other digit that the models, taken together, like best."""
     scores = np.sum([model.scores(sample.input(model.side))[0] for model in models], axis=0)

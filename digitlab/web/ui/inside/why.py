@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from digitlab.analysis.occlusion import runner_up
+from digitlab.analysis.occlusion import runner_up, sway
 from digitlab.arrays import FULL_INK, Array
 from digitlab.data.views import TRAINING_SETS, data_view
 from digitlab.models.model import Model
@@ -13,6 +13,7 @@ from digitlab.web.ui.inside.subject import Subject
 
 MOST_MODELS = 24
 NEAREST = 10
+FULL_COLOUR_SWAY, SLIGHT_SWAY = 0.3, 0.15  # a map that moves its model less is paler
 
 
 def show(subject: Subject, models: list[Model]) -> None:
@@ -30,8 +31,7 @@ def show(subject: Subject, models: list[Model]) -> None:
     asked = look.answering(models) if chosen == "all" else [model for model in models if model.id == chosen]
     shown = asked[:MOST_MODELS]
     maps = analyses.occlusion_maps(shown, subject.sample, this, that)
-    alt = f"Evidence for {this} against {that}"
-    tiles = [_tile(model, subject, found, alt) for model, found in zip(shown, maps, strict=True)]
+    tiles = [_tile(model, subject, found, this, that) for model, found in zip(shown, maps, strict=True)]
     st.html(tiles_html(tiles, 104 if len(tiles) > 1 else 300))
     if len(asked) > 1:
         left_out = f", or to see one of the {len(asked) - len(shown)} not shown" if asked != shown else ""
@@ -42,10 +42,13 @@ def show(subject: Subject, models: list[Model]) -> None:
             _nearest(subject, side)
 
 
-def _tile(model: Model, subject: Subject, occlusion: Array, alt: str) -> Tile:
+def _tile(model: Model, subject: Subject, occlusion: Array, this: int, that: int) -> Tile:
     picture = subject.sample.input(model.side)
-    shown = marked_ink_url(occlusion, float(abs(occlusion).max()), picture / FULL_INK[model.side])
-    unmoved = "" if occlusion.any() else "; no one patch sways it"
+    share = sway(model, picture, occlusion, this, that)
+    faded = occlusion * min(share / FULL_COLOUR_SWAY, 1)
+    shown = marked_ink_url(faded, float(abs(occlusion).max()), picture / FULL_INK[model.side])
+    unmoved = "; no one patch sways it" if share < SLIGHT_SWAY else ""
+    alt = f"Evidence for {this} against {that}"
     return Tile(shown, alt, f"{model.name}\nsays {model.predict(picture)[0]}{unmoved}")
 
 
