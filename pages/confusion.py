@@ -52,7 +52,11 @@ def show_matrix(cells: Array, key: str, signed: bool = False) -> None:
 
 
 def show_model(evaluation: Evaluation, key: str) -> None:
-    st.html(look.subheading(evaluation.model, f"{score(evaluation.accuracy)} on {view.name}"))
+    note = f"{score(evaluation.accuracy)} on {view.name}"
+    shared = evaluations[0].unseen & evaluations[-1].unseen
+    if (shared != evaluation.unseen).any():  # only these can be compared
+        note += f"; {score(evaluation.accuracy_on(shared))} on the {shared.sum():,} new to both"
+    st.html(look.subheading(evaluation.model, note))
     show_matrix(values(evaluation.counts), key)
 
 

@@ -9,6 +9,7 @@ look.heading(
 )
 models = look.all_models()
 families = sorted(dict.fromkeys(model.family for model in models), key=lambda family: family != LINEAR)
+url.keep_within(["model"], ())  # each view has models of its own
 url.view(
     {
         family.id: (family.name, partial(view, [model for model in models if model.family == family]))

@@ -321,7 +321,7 @@ def test_a_model_is_scored_on_the_drawings_that_it_did_not_learn_from(cli):
     assert f"{trained['data']['after']:.2%} on" in text
     assert "<td>9</td><td>–</td><td>–</td><td>–</td>" in text  # the collection has no 9
     app = visit("confusion", model=trained["id"], beside="cnn", data="collection-1")
-    assert "on the 4 new to both" in text_of(app)
+    assert text_of(app).count("on the 4 new to both") == 2  # the CNN's heading, and the difference
     assert rows_of(app.get("vega_lite_chart")[-1])["value"].sum() == 0
     duel = {"view": "duel", "a": trained["id"], "data": "collection-1"}
     app = visit("compare", b="cnn", **duel)

@@ -58,6 +58,10 @@ def test_a_script_with_principal_components_gives_the_same_model_each_time(capsy
     assert np.array_equal(first["model"][0].components_, second["model"][0].components_)
 
 
+def test_a_script_keeps_no_more_components_than_it_has_pictures(capsys):
+    assert printed_accuracy(script(Recipe("knn", side=8, examples=30, components=40)), capsys) > 0.4
+
+
 def test_every_recipe_has_a_script_and_a_notebook_of_the_same_code(cli):
     for name in RECIPES:
         code = cli("code", name)

@@ -60,7 +60,9 @@ def body(recipe: Recipe, full_ink: float) -> Body:
     if recipe.uses("components"):
         imports += ["from sklearn.decomposition import PCA", "from sklearn.pipeline import make_pipeline"]
         # The default solver is a random one for a small data set.
-        call = f'make_pipeline(PCA({recipe.components}, svd_solver="covariance_eigh"), {call})'
+        may_be_small = recipe.data or recipe.examples
+        count = f"min({recipe.components}, len(x_train))" if may_be_small else recipe.components
+        call = f'make_pipeline(PCA({count}, svd_solver="covariance_eigh"), {call})'
         comment = f"Keep {recipe.components} principal components of each picture. {comment}"
     output = recipe.algorithm.output
     needs_one_hot = output == "scores"
