@@ -225,8 +225,13 @@ def test_a_key_stands_for_one_row():
     for label in (4, 1):  # nor does a correction change it, even by way of agreeing
         add(4, label=label, key=KEY)
     assert collections.listing(1) == [(1, 4)]
-    add(7, key=KEY)
-    assert collections.listing(1) == [(2, 7)]
+    add(7, key=KEY)  # other ink leaves what the presenter saved
+    assert collections.listing(1) == [(1, 4), (2, 7)]
+    add(3, key=KEY)
+    assert collections.listing(1) == [(1, 4), (3, 3)]
+    collections.start("Next")
+    add(5, key=KEY)
+    assert (collections.listing(1), collections.listing(2)) == ([(1, 4), (3, 3)], [(4, 5)])
 
 
 def test_remove_can_be_undone_but_a_take_back_erases():

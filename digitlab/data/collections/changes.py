@@ -54,7 +54,10 @@ def add(strokes: Strokes, label: int, held: bool, key: str | None = None, traced
             )
         _check_room(db, newest)
         # Other ink gets another id, so that whatever was computed for an id stays true.
-        db.execute("DELETE FROM drawings WHERE key = ?", (key,))
+        untouched = "collection = ? AND label = sent_label AND removed = 0"
+        db.execute(f"DELETE FROM drawings WHERE key = ? AND {untouched}", (key, newest.id))
+        # One that the presenter has closed, saved or removed stays, and only gives up its key.
+        db.execute("UPDATE drawings SET key = ? WHERE key = ?", (secrets.token_urlsafe(), key))
         drawing = db.execute(
             """INSERT INTO drawings (collection, label, sent_label, held, key, strokes, traced)
                 VALUES (?, ?, ?, ?, ?, ?, ?)""",
