@@ -7,6 +7,7 @@ import pytest
 from websockets.sync.client import connect
 
 from tests.drawings import DIGITS
+from tests.test_jobs import wait_until
 
 FIRST, SECOND = "a" * 32, "b" * 32
 
@@ -63,3 +64,14 @@ def test_the_token_gives_no_other_power(server, presenter):
     assert "only the presenter" in ask(server, "watch", {"token": token})["error"]
     assert "ended" in ask(server, "hold", {"token": server.key, "device": FIRST})
     assert "ended" not in ask(server, "hold", {"token": token, "device": FIRST})
+
+
+def test_a_device_that_leaves_in_mid_stroke_lifts_the_pen(server, presenter):
+    token = offer(presenter)
+    ask(
+        server,
+        "hold",
+        {"token": token, "device": FIRST, "wipes": 0, "strokes": DIGITS[7], "is_pen_down": True},
+    )
+    wait_until(lambda: not ask(server, "watch", {"token": token}, presenter)["ink"]["isPenDown"])
+    assert ask(server, "watch", {"token": token}, presenter)["ink"]["strokes"] == DIGITS[7]

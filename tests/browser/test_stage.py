@@ -184,7 +184,10 @@ def test_a_phone_takes_the_pen_and_the_presenter_clears_and_takes_it_back(new_pa
     for point in rest:
         touch(session, "touchMove", point)
     expect(stage.get_by_test_id("answer")).to_have_text("7")  # with the finger still down
+    stage.keyboard.press("c")
+    expect(phone.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")
     touch(session, "touchEnd")
+    draw_with_finger(phone, DIGITS[7])
     assert reading_after(stage, 1)["text"] == "7"
 
     draw_with_finger(phone, DIGITS[7])

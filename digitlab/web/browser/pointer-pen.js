@@ -80,14 +80,19 @@ export class PointerPen {
     if (event.type === "pointerup") this.move(event);
     this.contacts.delete(event.pointerId);
     if (contact === this.pen) {
-      this.pen = null;
-      this.contacts.clear();
+      this.letGo();
       this.canvas.finishStroke();
     } else if (!this.canvas.isPenDown) {
       this.canvas.preview([]);
       const rested = event.pointerType === "touch" && event.timeStamp - contact.pressedAt > LONGEST_TAP_MS;
       if (event.type === "pointerup" && !rested) this.tap(contact);
     }
+  }
+
+  // Whatever touches the pad now draws no more.
+  letGo() {
+    this.pen = null;
+    this.contacts.clear();
   }
 
   // A tap leaves a dot, unless a listener has another use for it.

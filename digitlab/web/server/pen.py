@@ -51,6 +51,10 @@ class Offer:
                 self._cleared = self.finished_ink
             self.show(ink)
 
+    def lift(self) -> None:
+        if self.ink.get("isPenDown"):
+            self.show(self.finished_ink)
+
     def wipe(self, is_undo: bool) -> None:
         ink = self.finished_ink
         if is_undo:

@@ -1,5 +1,6 @@
 """The pen's routes: the presenter's, which need the key, and the holder's, which need only the token."""
 
+from functools import partial
 from typing import Annotated, Any
 
 import msgspec
@@ -15,6 +16,7 @@ from digitlab.web.markup.pictures import qr_url
 from digitlab.web.server import access
 from digitlab.web.server.json_routes import json_route, read_body
 from digitlab.web.server.light_pages import light_page, links_from
+from digitlab.web.server.pen import Offer
 from digitlab.web.server.services import services
 from digitlab.web.server.sockets import Message, answer_messages
 
@@ -50,10 +52,15 @@ def page(request: Request) -> Response:
 
 
 async def hold(socket: WebSocket) -> None:
-    await answer_messages(socket, _move)
+    held: set[Offer] = set()
+    try:
+        await answer_messages(socket, partial(_move, held))
+    finally:
+        for offered in held:  # a device that goes in mid-stroke never says that it lifted the pen
+            offered.lift()
 
 
-async def _move(message: Message) -> Message:
+async def _move(held: set[Offer], message: Message) -> Message:
     try:
         move = msgspec.convert(message, Move)
     except msgspec.ValidationError as error:
@@ -63,6 +70,7 @@ async def _move(message: Message) -> Message:
         offered.claim(move.device)
     except InputError as error:
         return {"ended": str(error)}
+    held.add(offered)
     if move.strokes is not None:
         strokes = [stroke.tolist() for stroke in check_strokes(move.strokes)]
         ink = {"strokes": strokes, "frame": move.frame, "isPenDown": move.is_pen_down and bool(strokes)}

@@ -76,9 +76,13 @@ class HeldPen {
     this.say(isWatched ? WATCHED : UNWATCHED);
   }
 
+  // A stroke under the finger ends too, or it would bring back what the presenter wiped.
   keep({ strokes, frame }) {
-    const { canvas } = this.pad;
-    canvas.reset(strokes.length ? { strokes, frame: frame ?? undefined } : EMPTY);
+    const { canvas, pointerPen } = this.pad;
+    const drawing = strokes.length ? { strokes, frame: frame ?? undefined } : EMPTY;
+    pointerPen.letGo();
+    canvas.mirror(drawing, false);
+    canvas.reset(drawing);
   }
 
   onClose() {

@@ -7,7 +7,7 @@ import { recall, store } from "../storage.js";
 import { arrive } from "./clicker.js";
 import { HandOver } from "./hand-over.js";
 
-const CHOICES = ["show", "models", "model", "beside", "collection"]; // what a page's link still has on return
+const NOT_KEPT = ["view", "digit"]; // a page's link has all else again on return
 const CHART_REM = 14.5; // charts are laid out in pixels, for a rem of about this size
 
 const isOn = () => linkParameter("stage") === "on";
@@ -59,7 +59,7 @@ class Stage {
   }
 
   goTo(link) {
-    const choices = [...new URLSearchParams(location.search)].filter(([name]) => CHOICES.includes(name));
+    const choices = [...new URLSearchParams(location.search)].filter(([name]) => !NOT_KEPT.includes(name));
     store(`stage-${this.here?.href}`, Object.fromEntries(choices));
     followLink(link.href, { ...recall(`stage-${link.href}`), stage: "on" });
   }
