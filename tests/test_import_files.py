@@ -81,11 +81,21 @@ def test_the_first_hand_in_starts_the_group_under_its_students_name(cli, tmp_pat
     own = [(model.name, model.card.group) for model in catalogue().models.values() if model.card.group]
     assert own == [("eve model", "week"), ("fay model", "week")]
 
+    manage.rename("fay-model", "Fay Smith")
     corrected = npz.pack(digitlab.load_model("softmax-8x8").estimator.arrays())
     (tmp_path / "week" / "eve" / "model.npz").write_bytes(corrected)
     said = cli("import", tmp_path / "week")
-    assert "Delete it if “eve model 2” replaces it" in said
-    assert "“fay model” was already there" in said
+    assert "Delete it only if “eve model 2” replaces it" in said
+    assert "“Fay Smith” was already there" in said
+
+
+def test_a_late_file_of_the_same_name_and_weights_adds_one_model(cli, tmp_path):
+    for students in (("amy", "ben"), ("cat",)):
+        for student in students:
+            (tmp_path / "week" / student).mkdir(parents=True)
+            (tmp_path / "week" / student / ("b.npz" if student == "ben" else "a.npz")).write_bytes(WEIGHTS)
+        cli("import", tmp_path / "week")
+    assert [model.name for model in catalogue().models.values() if model.card.group] == ["a", "b", "cat a"]
 
 
 SAFETENSORS = json.dumps({"w": {"dtype": "F32", "shape": [1], "data_offsets": [0, 4]}}).encode()

@@ -94,7 +94,7 @@ class Batch:
         is_first_hand_in = not name and len(self.entries[0].source.parts) > 1  # alone in its folder so far
         group = group or (self._default_group() if self.has_several or is_first_hand_in else "")
         group = group and group_named(group)
-        members = [model for model in catalogue().models.values() if group and model.card.group == group]
+        members = _first_names(group)
         sandbox = Sandbox()
         try:
             for entry, stem in zip(self.entries, self._stems(), strict=True):
@@ -106,8 +106,11 @@ class Batch:
                     with Claim(name, own_name) as claim:
                         destination = Destination(claim.folder, claim.name, group)
                         sandbox.import_file(entry.path, destination, options, check)
-                    earlier = [] if name else _namesakes(own_name, members)
-                    yield _unless_repeated(str(entry.source), load_model(claim.id), earlier)
+                    earlier = [] if name else _namesakes({own_name, entry.source.stem}, members)
+                    result = _unless_repeated(str(entry.source), load_model(claim.id), earlier)
+                    # Each stands for one file, since another student may have handed in the same.
+                    members = {model: first for model, first in members.items() if model is not result.model}
+                    yield result
                 except InputError as error:
                     yield Imported(str(entry.source), problem=error)
         finally:
@@ -121,11 +124,10 @@ class Batch:
 
     def _stems(self) -> list[str]:
         """Each file's own name. Where many are "model.keras", the folders that tell them apart come first."""
-        first = self.entries[0].source
-        if not self.has_several and first.stem.casefold() in USUAL_STEMS and len(first.parts) > 2:
-            return [f"{first.parent.name.removesuffix('.zip')} {first.stem}"]
-        uses = Counter(entry.source.stem.casefold() for entry in self.entries)
+        uses = Counter([*USUAL_STEMS, *(entry.source.stem.casefold() for entry in self.entries)])
         shared = set.intersection(*(set(entry.source.parts[:-1]) for entry in self.entries))
+        if not self.has_several:  # then its own folder tells it apart, unless that is the one given
+            shared -= set(self.entries[0].source.parts[1:-1][-1:])
         stems = []
         for _, source, _ in self.entries:
             folders = [part.removesuffix(".zip") for part in source.parts[:-1] if part not in shared]
@@ -180,9 +182,16 @@ class Batch:
         return folder, failed
 
 
-def _namesakes(stem: str, models: Sequence[Model]) -> list[Model]:
+def _first_names(group: str) -> dict[Model, str]:
+    """The group's models, with the names that they were imported under, whatever they are called now."""
+    models = [model for model in catalogue().models.values() if group and model.card.group == group]
+    return {model: store.stored_name(model) for model in models}
+
+
+def _namesakes(stems: set[str], names: dict[Model, str]) -> list[Model]:
     """With or without the number that a taken name gets."""
-    return [model for model in models if re.fullmatch(rf"{re.escape(stem)}([- ]\d+)?", model.name)]
+    pattern = rf"({'|'.join(map(re.escape, stems))})([- ]\d+)?"
+    return [model for model, name in names.items() if re.fullmatch(pattern, name)]
 
 
 def _unless_repeated(source: str, model: Model, namesakes: Sequence[Model]) -> Imported:
@@ -194,8 +203,8 @@ def _unless_repeated(source: str, model: Model, namesakes: Sequence[Model]) -> I
         if np.array_equal(store.results(earlier).test, answers):
             manage.delete(model.id)
             return Imported(source, earlier, note=f"“{earlier.name}” was already there, and is unchanged.")
-    note = f"“{namesakes[-1].name}” is still in the group. Delete it if “{model.name}” replaces it."
-    return Imported(source, model, note=note)
+    note = f"“{namesakes[-1].name}” came from a file of the same name."
+    return Imported(source, model, note=f"{note} Delete it only if “{model.name}” replaces it.")
 
 
 def import_one_file(path: Path, name: str | None, group: str, options: Options) -> Model:

@@ -84,6 +84,12 @@ def read(folder: Path) -> Model:
     return model
 
 
+def stored_name(model: Model) -> str:
+    """The name that it was saved with, which renaming leaves alone."""
+    with _opening(model.folder, "model.json"):
+        return _description((model.folder / "model.json").read_bytes()).card.name
+
+
 def history(model: Model) -> History:
     with _opening(model.folder, "history.json"):
         return msgspec.json.decode((model.folder / "history.json").read_bytes(), type=History)
