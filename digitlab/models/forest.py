@@ -82,4 +82,6 @@ class Forest(Estimator):
 
     def at_checkpoint(self, progress: float, arrays: Arrays, side: int) -> Self:
         trees = int(progress)
-        return replace(self, roots=self.roots[:trees], importance=self.importance[:trees])
+        end = self.roots[trees] if trees < len(self.roots) else None  # each tree's nodes follow its root
+        nodes = {name: getattr(self, name)[:end] for name in ("pixel", "threshold", "left", "right", "vote")}
+        return replace(self, roots=self.roots[:trees], importance=self.importance[:trees], **nodes)
