@@ -30,7 +30,7 @@ if access.is_presenter():
             "models": ("Manage models", manage.models),
         }
     )
-    if st.query_params.get("view") in ("import", "models"):  # Learn's parameters share the form's names
+    if st.query_params.get("view") in ("learn", "import", "models"):
         form_link.keep()
 else:
     if st.query_params.get("view") in ("import", "models"):

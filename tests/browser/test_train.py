@@ -167,9 +167,12 @@ def test_homework_is_imported_hidden_and_deleted_together(open_train, shared_ser
     expect(guest.get_by_text("Only the presenter")).to_be_visible()
     expect(guest.get_by_text(re.compile("Cy|refused"))).to_have_count(0)
 
-    button(page, "Remove Week 3.zip").click()
     page.set_input_files("input[type=file]", {"name": "Cy.npz", "mimeType": "", "buffer": WEIGHTS})
+    expect(page.get_by_text("Using Cy.npz")).to_be_visible()
     choose(page, "Add to a group", "Week 3")
+    for view, mark in (("Manage models", "Several at once"), ("Import", "Using Cy.npz")):
+        page.get_by_role("radio", name=view).click()
+        expect(page.get_by_text(mark)).to_be_visible()
     page.get_by_test_id("stBaseButton-primary").click()
     expect(alert(page, "Cy: ")).to_contain_text("joined the group “Week 3”", timeout=A_JOB)
     page.get_by_text("What was refused").first.click()

@@ -103,6 +103,8 @@ def test_learn_and_the_form_keep_their_settings_apart(page, server):
     visit(page, f"{server.url}/train?learning_rate=0.3")
     page.get_by_role("radio", name="Learn step by step").click()
     expect(page.locator('select[name="learning_rate"]')).to_have_value("1")
+    expect(page).to_have_url(re.compile("form="))
+    page.reload()
     page.get_by_role("radio", name="Train a model").click()
     expect(page.locator("code").first).to_have_text("digitlab train mlp-quick --learning-rate 0.3")
 

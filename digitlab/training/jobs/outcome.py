@@ -52,7 +52,9 @@ def outcome(card: Card, was_trained: bool, base_accuracy: float | None = None) -
     elif card.test_accuracy < POOR:
         warnings.append("That is poor: guessing scores 10%.")
         if was_trained and "learning_rate" in card.recipe and card.test_accuracy < NEAR_GUESSING:
-            warnings.append("If its loss jumped about, try a learning rate ten times smaller.")
+            warnings.append(
+                "If its loss jumped about, divide the learning rate by ten; if not, train for longer."
+            )
     elif data.get("after", 1) < POOR:
         warnings.append("It reads your own digits poorly.")
     return Outcome(

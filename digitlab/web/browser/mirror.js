@@ -1,5 +1,9 @@
 // Copies a form's values into the page's address. Python is not told, since they came from there.
 
-import { replaceLinkParameters } from "./link.js";
+import { linkParameter, replaceLinkParameters } from "./link.js";
 
-export default ({ data }) => replaceLinkParameters(data.values);
+export default ({ data }) => {
+  const isStillThere =
+    location.pathname.endsWith(`/${data.page}`) && linkParameter("view") === (data.address.view ?? null);
+  if (isStillThere) replaceLinkParameters(data.values);
+};

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from itertools import count
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -39,19 +40,22 @@ def held_choice[Id: Hashable](
     return chosen
 
 
-def held_files(label: str, name: str) -> Sequence[UploadedFile]:
+def held_files(label: str, name: str, whole_folder: bool = False) -> Sequence[UploadedFile]:
     """Uploads are moved to the session, since Streamlit's uploader forgets them when it is out of view."""
     files: list[UploadedFile] = st.session_state.get(f"held-{name}", [])
     uploads = st.session_state.get(f"uploads-{name}", 0)
     key = f"{name}-{uploads}"
 
     def hold() -> None:
-        held = {(file.name, file.getvalue()) for file in files}
+        kept = [] if st.session_state.pop(f"used-{name}", False) else files
+        held = {(file.name, file.getvalue()) for file in kept}
         new = [file for file in st.session_state[key] if (file.name, file.getvalue()) not in held]
-        st.session_state[f"held-{name}"] = files + new
+        st.session_state[f"held-{name}"] = kept + new
         st.session_state[f"uploads-{name}"] = uploads + 1
 
-    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=hold)
+    st.file_uploader(
+        label, accept_multiple_files="directory" if whole_folder else True, key=key, on_change=hold
+    )
     if files:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"Using {listed([file.name for file in files])}")
@@ -59,14 +63,19 @@ def held_files(label: str, name: str) -> Sequence[UploadedFile]:
     return files
 
 
+def mark_used(name: str) -> None:
+    """The next upload then replaces these files, and is not added to them."""
+    st.session_state[f"used-{name}"] = True
+
+
 def forget_choices(*names: str) -> None:
     for name in names:
         st.session_state.pop(f"held-{name}", None)
 
 
-def name_input(key: str, help_text: str | None = None, text: str = "") -> str | None:
-    text = st.text_input("Name", text, MAX_NAME, key, placeholder="optional", help=help_text, width=200)
-    return text.strip() or None
+def name_input(key: str, **options: Any) -> str | None:
+    text = st.text_input("Name", max_chars=MAX_NAME, key=key, placeholder="optional", width=200, **options)
+    return (text or "").strip() or None
 
 
 def submit(job: Job, request: Hashable, files: Sequence[UploadedFile] = ()) -> None:

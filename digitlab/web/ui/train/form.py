@@ -50,7 +50,7 @@ def recipe_form() -> None:
         linked = form_link.read(start)
         _warn_if_long(start)
     with top:
-        name = controls.name_input(f"name-{starting_point.widget_prefix(start)}", text=linked["name"])
+        name = controls.name_input(f"name-{starting_point.widget_prefix(start)}", value=linked["name"])
         clicked = st.button("Train", type="primary", width=110)
         beside_train = st.container(width="content")
     basic = st.container(horizontal=True, vertical_alignment="bottom")

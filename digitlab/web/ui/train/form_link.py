@@ -7,6 +7,7 @@ reload or Back. The address that Streamlit reports may be any earlier copy of th
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 import msgspec
 import streamlit as st
@@ -21,6 +22,7 @@ from digitlab.web.ui.train import controls, starting_point
 KNOWN, WRITTEN, STARTS_OPEN = "form-link-known", "form-link-written", "form-starts-open"
 CHOICES = ("data", "base", "name")  # the form checks these itself, and they outlast a change of recipe
 PARAMETERS = (*SETTINGS, "name")
+PACKED = "form"  # holds them all on Learn, which has parameters of the same names
 
 
 def read(recipe_key: str) -> dict[str, Any]:
@@ -46,8 +48,9 @@ def keep() -> None:
 
 
 def _follow(recipe_key: str) -> None:
-    url.keep_within(PARAMETERS, (starting_point.PARAMETER,))
-    texts = {key: text for key, text in st.query_params.items() if key in PARAMETERS}
+    url.keep_within([*PARAMETERS, PACKED], (starting_point.PARAMETER,))
+    given = parse_qsl(st.query_params.get(PACKED, "")) if _is_on_learn() else st.query_params.items()
+    texts = {key: text for key, text in given if key in PARAMETERS}
     if st.session_state["page_is_new"]:
         st.session_state.pop(KNOWN, None)
     if not _remember(recipe_key, texts) or not texts:
@@ -87,14 +90,20 @@ def _value(key: str, text: str) -> Any:
         return text  # the recipe says what it expected
 
 
+def _is_on_learn() -> bool:
+    return st.query_params.get("view") == "learn"
+
+
 def _changes_key(recipe_key: str) -> str:
     return f"form-changes-{starting_point.widget_prefix(recipe_key)}"
 
 
 def _copy_to_address(recipe_key: str) -> None:
     """With the recipe, even the default, so that Back returns to it."""
-    _remember(recipe_key, st.session_state[WRITTEN])
-    values = dict.fromkeys(PARAMETERS) | st.session_state[WRITTEN] | {starting_point.PARAMETER: recipe_key}
+    texts = st.session_state[WRITTEN]
+    _remember(recipe_key, texts)
+    values = {PACKED: urlencode(texts) or None} if _is_on_learn() else dict.fromkeys(PARAMETERS) | texts
+    values[starting_point.PARAMETER] = recipe_key
     # Streamlit rewrites the address from its own copy. That is sent too, so that ours is then made again.
-    data = {"values": values, "address": st.query_params.to_dict()}
+    data = {"page": "train", "values": values, "address": st.query_params.to_dict()}
     module_component("mirror", "mirror.js", "<span></span>")(key="form-link", data=data)

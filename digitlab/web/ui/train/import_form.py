@@ -13,18 +13,22 @@ from digitlab.web.ui.train import controls
 
 WORK_IT_OUT = "work it out"
 OTHER = "other"
+FILES_LABEL = (
+    "ONNX, Keras (.keras or .h5), an .npz of W1, b1 … Wn, bn, or a DigitLab export. "
+    "Several, or a zip of them, become a group."
+)
+KEPT: dict[str, Any] = {"persist_state": "session"}  # over a look at another view
 
 
 def import_form() -> None:
     top = st.container()
     whole_folder = st.toggle("Choose a whole folder")
-    files = top.file_uploader(
-        "ONNX, Keras (.keras or .h5), an .npz of W1, b1 … Wn, bn, or a DigitLab export. "
-        "Several, or a zip of them, become a group.",
-        accept_multiple_files="directory" if whole_folder else True,
-    )
+    with top:
+        files = controls.held_files(FILES_LABEL, "import-files", whole_folder)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = controls.name_input("import-name", "Of the model, or of the group if there are several")
+        name = controls.name_input(
+            "import-name", help="Of the model, or of the group if there are several", **KEPT
+        )
         group = _group_to_join()
         clicked = st.button("Import", type="primary", disabled=not files, width=110)
     messages = st.container()
@@ -35,6 +39,7 @@ def import_form() -> None:
             options = Options(**settings)
             job = ImportJob(controls.store_uploads(files), name, options, group)
             controls.submit(job, (name, options, group), files)
+            controls.mark_used("import-files")
     look.say("A PyTorch or scikit-learn model comes in from its notebook, since DigitLab opens no pickle:")
     st.code(remedies.IN_PYTHON, wrap_lines=True)
 
@@ -44,17 +49,38 @@ def _group_to_join() -> str | None:
     groups = sorted({model.card.group for model in catalogue().models.values() if model.card.group})
     if not groups:
         return None
-    return st.selectbox("Add to a group", groups, None, key="import-group", placeholder="optional", width=200)
+    return st.selectbox(
+        "Add to a group", groups, None, key="import-group", placeholder="optional", width=200, **KEPT
+    )
 
 
 def _settings() -> dict[str, Any]:
     labels = SCALINGS | {OTHER: "lowered and divided by numbers of my own"}
-    scaling = st.selectbox("Its pixels are", labels, None, labels.__getitem__, placeholder=WORK_IT_OUT)
+    scaling = st.selectbox(
+        "Its pixels are",
+        labels,
+        None,
+        labels.__getitem__,
+        key="import-scaling",
+        placeholder=WORK_IT_OUT,
+        **KEPT,
+    )
     settings: dict[str, Any] = {"scaling": scaling}
     if scaling == OTHER:
         with st.container(horizontal=True):
-            offset = st.number_input("Lowered by", value=0.0, format="%g", width=140)
-            divisor = st.number_input("Divided by", value=255.0, format="%g", width=140)
+            offset = st.number_input(
+                "Lowered by", value=0.0, format="%g", key="import-offset", width=140, **KEPT
+            )
+            divisor = st.number_input(
+                "Divided by", value=255.0, format="%g", key="import-divisor", width=140, **KEPT
+            )
         settings = {"offset": offset, "divisor": divisor}
-    activation = st.selectbox("Activation of an .npz", HIDDEN_ACTIVATIONS, None, placeholder=WORK_IT_OUT)
+    activation = st.selectbox(
+        "Activation of an .npz",
+        HIDDEN_ACTIVATIONS,
+        None,
+        key="import-activation",
+        placeholder=WORK_IT_OUT,
+        **KEPT,
+    )
     return settings | {"activation": activation}
