@@ -105,15 +105,15 @@ def import_model(
         raise InputError("a file's name is empty")
     options, all_imported = Options(**given), True
     with Batch([Path(file) for file in files]) as batch:
-        for source, model, problem, note in batch.run(name, group, options):
+        for source, model, problem, note, is_repeat in batch.run(name, group, options):
             all_imported &= model is not None
             if as_json:
                 write_json(
                     (_summary(model) if model else {"error": f"{source}: {problem}"}) | {"source": source}
                 )
-            elif model:
+            elif model and not is_repeat:
                 _announce(model, outcome(model.card, was_trained=False))
-            else:
+            elif problem:
                 lines = f"Error: {printable(source)}: {problem}".split("\n")
                 click.echo("\n    ".join(map(printable, lines)), err=True)
             sys.stdout.flush()

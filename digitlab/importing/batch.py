@@ -44,6 +44,7 @@ class Imported(NamedTuple):
     model: Model | None = None
     problem: InputError | None = None
     note: str = ""  # about an earlier import of the same file
+    is_repeat: bool = False  # so `model` is that earlier one
 
 
 class Batch:
@@ -87,9 +88,8 @@ class Batch:
     ) -> Iterator[Imported]:
         """`check` can stop the work by raising."""
         if name and self.has_several:
-            raise InputError(
-                f"there are {len(self.entries)} files, which cannot share a name; name their group"
-            )
+            remedy = f"leave the name out, and they join “{group}”" if group else "name their group"
+            raise InputError(f"there are {len(self.entries)} files, which cannot share a name; {remedy}")
         keeps_exported_name = not group and not self.has_several
         is_first_hand_in = not name and len(self.entries[0].source.parts) > 1  # alone in its folder so far
         group = group or (self._default_group() if self.has_several or is_first_hand_in else "")
@@ -202,7 +202,9 @@ def _unless_repeated(source: str, model: Model, namesakes: Sequence[Model]) -> I
     for earlier in namesakes:
         if np.array_equal(store.results(earlier).test, answers):
             manage.delete(model.id)
-            return Imported(source, earlier, note=f"“{earlier.name}” was already there, and is unchanged.")
+            return Imported(
+                source, earlier, note=f"“{earlier.name}” was already there, and is unchanged.", is_repeat=True
+            )
     note = f"“{namesakes[-1].name}” came from a file of the same name."
     return Imported(source, model, note=f"{note} Delete it only if “{model.name}” replaces it.")
 

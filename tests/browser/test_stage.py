@@ -145,6 +145,8 @@ def test_undo_brings_back_the_presenters_ink_after_the_pen_returns(new_page, ser
     stage.keyboard.press("z")
     expect(stage.get_by_test_id("answer")).to_have_text("1")
     draw_with_mouse(stage, DIGITS[7])  # refused, since the phone's next stroke would erase it
+    stage.keyboard.press("e")
+    expect(stage.get_by_text("Take the pen back first")).to_be_visible()
     assert strokes_shown(stage) == len(DIGITS[1])
     stage.keyboard.press("p")
     expect(stage.get_by_role("button", name="Hand over the pen")).to_be_attached()

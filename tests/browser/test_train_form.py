@@ -39,6 +39,8 @@ def test_the_kind_comes_first_and_an_experiment_fills_the_form(page, own_server)
         dropout.fill("0.5")
         dropout.press("Tab")
         expect(command).to_have_text("digitlab train overfit --dropout 0.5")
+    page.get_by_role("button", name="Train", exact=True).click()
+    expect(page.get_by_text("With dropout 0.5:").first).to_be_visible()
 
 
 def test_a_link_fills_the_form_and_a_reload_keeps_what_was_typed(page, server):

@@ -61,6 +61,7 @@ class Job:
         self.saved: list[ModelKey] = []
         self.refused: list[Imported] = []
         self.notes: list[str] = []
+        self.repeats = 0  # how many of the saved models were there before
         self.base_accuracy: float | None = None
         self.history = History()
         self.pictures: list[Any] = []
@@ -168,6 +169,7 @@ class ImportJob(Job):
                 name, group = None, name
             for n, result in enumerate(batch.run(name, group, self._options, self._check_stop), 1):
                 self.done = n / len(batch.entries)
+                self.repeats += result.is_repeat
                 if result.note:
                     self.notes.append(result.note)
                 if result.model:

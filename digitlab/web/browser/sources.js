@@ -104,12 +104,18 @@ export class Sources {
     this.pad.canvas.replace(drawing);
   }
 
+  checkNotLent() {
+    if (this.pad.canvas.isLent) throw new Error("take the pen back first");
+  }
+
   async loadExample() {
+    this.checkNotLent();
     const drawing = await this.fetchDrawing("the example", "example");
     if (drawing) this.pad.canvas.replace({ ...drawing, borrowed: true });
   }
 
   async loadPhoto(file) {
+    this.checkNotLent();
     const { maxPictureBytes } = this.pad.settings;
     if (file.size > maxPictureBytes)
       throw new Error(`a picture may take at most ${maxPictureBytes / 1e6} MB`);

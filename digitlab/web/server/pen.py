@@ -85,8 +85,8 @@ class Pen:
         self._offer: Offer | None = None
 
     def offer(self) -> Offer:
-        """A second tab of the presenter's joins a turn that is on show, and does not end it."""
-        if self._offer and self._offer.holder and self._offer.is_watched:
+        """A second tab of the presenter's joins a turn that is under way, and does not end it."""
+        if self._offer and self._offer.holder:
             return self._offer
         self.take_back()
         self._offer = Offer()

@@ -39,6 +39,8 @@ def curves(
     # Every line that was measured on unseen pictures is solid, so they share a place in the legend.
     unseen = " or ".join(sorted({row["split"] for row in rows} - {*DASHES}))
     rows = [row | {"line": row["split"] if row["split"] in DASHES else unseen} for row in rows]
+    is_flat = len({row["y"] for row in rows}) == 1  # one value spans no axis, so a plain one starts from zero
+    log = log and not is_flat
     if log and group.loss:  # a log scale has no zero
         floor = min((row["y"] for row in rows if row["y"] > ROUNDING_ERROR), default=1) / 10
         rows = [row | {"plotted": max(row["y"], floor)} for row in rows]
@@ -47,7 +49,6 @@ def curves(
     names = {row["model"] for row in rows}
     splits = tuple(dict.fromkeys(row["line"] for row in rows))
     plotted = tuple(model for model in models if model.name in names)
-    is_flat = len({row["y"] for row in rows}) == 1  # one value alone spans no axis
     spec = _curves(plotted, group, splits, log, bool(band), height, is_flat)
     show(
         spec,

@@ -47,7 +47,7 @@ def held_files(label: str, name: str, whole_folder: bool = False) -> Sequence[Up
     key = f"{name}-{uploads}"
 
     def hold() -> None:
-        kept = [] if st.session_state.pop(f"used-{name}", False) else files
+        kept = [] if _start_afresh(name) else files
         held = {(file.name, file.getvalue()) for file in kept}
         new = [file for file in st.session_state[key] if (file.name, file.getvalue()) not in held]
         st.session_state[f"held-{name}"] = kept + new
@@ -63,9 +63,19 @@ def held_files(label: str, name: str, whole_folder: bool = False) -> Sequence[Up
     return files
 
 
-def mark_used(name: str) -> None:
-    """The next upload then replaces these files, and is not added to them."""
-    st.session_state[f"used-{name}"] = True
+def mark_used(name: str, blanks: Mapping[str, Any]) -> None:
+    """The next upload then replaces these files, and blanks the widgets that were set for them."""
+    st.session_state[f"used-{name}"] = [
+        (key, st.session_state.get(key), blank) for key, blank in blanks.items()
+    ]
+
+
+def _start_afresh(name: str) -> bool:
+    used = st.session_state.pop(f"used-{name}", None)
+    for key, value, blank in used or ():
+        if st.session_state.get(key) == value:  # one that has been changed since is meant for the new files
+            st.session_state[key] = blank
+    return used is not None
 
 
 def forget_choices(*names: str) -> None:

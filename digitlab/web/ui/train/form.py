@@ -75,10 +75,18 @@ def recipe_form() -> None:
         with beside_train:
             code_button(recipe, start)
         if clicked:
-            stem = f"{load_model(recipe.base).name}, fine-tuned" if recipe.base else RECIPES[start].name
-            _train(recipe, name, stem, data.files)
+            _train(recipe, name, _stem(start, recipe, edits), data.files)
     except InputError as error:
         messages.error(look.plain(_in_the_forms_words(str(error))))
+
+
+def _stem(start: str, recipe: Recipe, edits: Mapping[str, Any]) -> str:
+    """For a model with no name. An experiment is named after a fault, which a change may have cured."""
+    if recipe.base:
+        return f"{load_model(recipe.base).name}, fine-tuned"
+    if start in EXPERIMENTS and edits:
+        return "With " + ", ".join(f"{SETTINGS[key].label.lower()} {value}" for key, value in edits.items())
+    return RECIPES[start].name
 
 
 def _warn_if_long(start: str) -> None:

@@ -17,6 +17,7 @@ FILES_LABEL = (
     "ONNX, Keras (.keras or .h5), an .npz of W1, b1 … Wn, bn, or a DigitLab export. "
     "Several, or a zip of them, become a group."
 )
+BLANKS = {"import-name": "", "import-group": None, "import-scaling": None, "import-activation": None}
 KEPT: dict[str, Any] = {"persist_state": "session"}  # over a look at another view
 
 
@@ -39,7 +40,7 @@ def import_form() -> None:
             options = Options(**settings)
             job = ImportJob(controls.store_uploads(files), name, options, group)
             controls.submit(job, (name, options, group), files)
-            controls.mark_used("import-files")
+            controls.mark_used("import-files", BLANKS)
     look.say("A PyTorch or scikit-learn model comes in from its notebook, since DigitLab opens no pickle:")
     st.code(remedies.IN_PYTHON, wrap_lines=True)
 

@@ -141,7 +141,8 @@ def _outcome(job: Job) -> Outcome:
         return Outcome([*stopped, "Nothing was saved."], False)
     if not _made_one_model(job):
         kept = [model for model in models if model]
-        sentences = [*stopped, f"{len(models)} imported, {len(job.refused)} refused."]
+        repeats = f"{job.repeats} already there, " if job.repeats else ""
+        sentences = [*stopped, f"{len(models) - job.repeats} imported, {repeats}{len(job.refused)} refused."]
         if kept and kept[0].card.group:
             sentences.append(f"The group is called “{kept[0].card.group}”.")
         if len(kept) < len(models):
