@@ -140,6 +140,12 @@ def test_undo_brings_back_the_presenters_ink_after_the_pen_returns(new_page, ser
     visit(stage, f"{server.url}/?digit=mnist-test.0")
     expect(stage.get_by_text("The pen is handed over")).to_be_visible()
     expect(stage.get_by_test_id("answer")).to_have_text("7")
+    for shows in ("strokes", "nothing"):  # back to the phone's ink, and then its stroke goes on both pads
+        stage.keyboard.press("z")
+        for each in (stage, phone):
+            expect(each.get_by_test_id("pad")).to_have_attribute("data-shows", shows)
+    draw_with_finger(phone, DIGITS[1])
+    expect(stage.get_by_test_id("answer")).to_have_text("1")
     phone.get_by_role("button", name="Clear").tap()
     expect(stage.get_by_test_id("pad")).to_have_attribute("data-shows", "nothing")
     stage.keyboard.press("z")

@@ -49,7 +49,8 @@ export class Collection {
     });
     if (this.pad.signal.aborted) return { stored: false }; // the page was left: as if the reply were lost
     this.showPaused(reply.paused);
-    if (reply.stored) this.setKeys([message.key]);
+    const isRefused = !reply.stored || reply.removed || reply.presenterLabel !== null;
+    if (!isRefused) this.setKeys([message.key]);
     this.lastOutcome = reply.stored ? outcome(message.label, reply) : NOT_ADDED;
     this.pad.report(this.lastOutcome);
     return reply;

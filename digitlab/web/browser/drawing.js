@@ -14,6 +14,9 @@ const MARGIN = 0.25; // round strokes that come without a frame, as a share of t
 
 export const isEmpty = (drawing) => !drawing.strokes.length && !drawing.photo;
 
+export const sameInk = (one, other) =>
+  one.photo === other.photo && JSON.stringify(one.strokes) === JSON.stringify(other.strokes);
+
 // A stroke takes its place, and is not added to it.
 export const givesWay = (drawing) => Boolean(drawing.photo || drawing.sample);
 

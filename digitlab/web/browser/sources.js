@@ -3,7 +3,7 @@
 // While the address names a digit, the pad shows that one, and the visitor's own drawing waits in storage.
 
 import { call } from "./api.js";
-import { drawingFrom, EMPTY, isEmpty } from "./drawing.js";
+import { drawingFrom, EMPTY, isEmpty, sameInk } from "./drawing.js";
 import { linkParameter, setLinkParameters } from "./link.js";
 import { recall, store } from "./storage.js";
 
@@ -69,6 +69,8 @@ export class Sources {
   }
 
   putInHistory(drawing) {
+    const { history } = this.pad.canvas;
+    if (history.length && sameInk(drawing, history[history.length - 1])) return;
     this.pad.canvas.remember(drawing);
     ownHistory = this.pad.canvas.history;
   }

@@ -1,7 +1,7 @@
 // The presenter's side of handing over the pen: the QR code, and the holder's ink on this page's pad.
 
 import { call } from "../api.js";
-import { EMPTY } from "../drawing.js";
+import { EMPTY, sameInk } from "../drawing.js";
 import { linkParameter } from "../link.js";
 import { PacedSocket } from "../paced-socket.js";
 import { storedDrawing } from "../sources.js";
@@ -37,7 +37,7 @@ export class HandOver {
     const { clear, undo } = pad.actions;
     pad.addActions({
       clear: () => (this.isHeld ? this.wipe() : clear()),
-      undo: () => (this.isHeld && pad.canvas.drawing === this.mirrored ? this.undo() : undo()),
+      undo: () => (this.isHeld && linkParameter("digit") === null ? this.undo() : undo()),
     });
   }
 
@@ -92,7 +92,6 @@ export class HandOver {
 
   // Also in the middle of a stroke, which the pad by itself would let finish.
   async wipe() {
-    this.mirrored = EMPTY;
     this.pad.canvas.mirror(EMPTY, false);
     await call("pen/wipe", { token: this.offer.token });
   }
@@ -122,8 +121,10 @@ export class HandOver {
     const isOlderThanLink = isLinked && this.seen === null;
     if (isHeld && version !== this.seen && !isOlderThanLink) {
       const { strokes, frame, isPenDown } = ink;
-      this.mirrored = strokes.length ? { strokes, frame: frame ?? undefined } : EMPTY;
-      this.pad?.canvas.mirror(this.mirrored, Boolean(isPenDown));
+      const drawing = strokes.length ? { strokes, frame: frame ?? undefined } : EMPTY;
+      // A new page has the same ink from storage, and with it the chosen digit.
+      const isRestored = this.seen === null && this.pad && sameInk(drawing, this.pad.canvas.drawing);
+      if (!isRestored) this.pad?.canvas.mirror(drawing, Boolean(isPenDown));
     }
     this.seen = version;
   }
