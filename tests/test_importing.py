@@ -27,6 +27,7 @@ from digitlab.data.shipped import shipped
 from digitlab.importing.scalings import usual_scaling
 from digitlab.models import store
 from digitlab.models.scaling import Scaling
+from digitlab.web.ui.weights import weights_file
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::FutureWarning")
 
@@ -185,3 +186,11 @@ def test_what_cannot_be_imported_is_explained(source, message):
 def test_a_setting_that_would_have_no_effect_is_refused(mlp):
     with pytest.raises(digitlab.InputError, match="only bare arrays"):
         digitlab.import_model(mlp, activation="relu")
+
+
+@pytest.mark.parametrize("model_id", ["mlp", "mlp-8x8"])
+def test_downloaded_weights_come_back_with_their_activation(model_id, tmp_path):
+    untrained = store.checkpoints(digitlab.load_model(model_id))[0]
+    (tmp_path / "w.npz").write_bytes(weights_file(untrained))
+    back = digitlab.import_model(tmp_path / "w.npz")
+    assert back.estimator.layers[0].activation == untrained.estimator.layers[0].activation

@@ -62,6 +62,9 @@ def import_object(
         source = dict(source)
         formula = str(source.pop("scaling"))
         options = options if options.sets_scaling else replace(options, **scalings.stated(formula))
+        if "activation" in source:
+            stated = str(source.pop("activation"))
+            options = replace(options, activation=options.activation or stated)
     framework, conversions = _convert(source, options)
     opened()
     choice = _choose(conversions, options)

@@ -4,7 +4,9 @@ import numpy as np
 import streamlit as st
 
 from digitlab.arrays import Array
+from digitlab.importing.options import HIDDEN_ACTIVATIONS
 from digitlab.models.model import Model
+from digitlab.models.network import Network
 from digitlab.models.npz import pack
 from digitlab.web.ui import look, url
 from digitlab.web.ui.checkpoints import Checkpoint, chosen_checkpoint
@@ -33,8 +35,13 @@ def download(checkpoint: Checkpoint) -> None:
 
 
 def weights_file(model: Model, **more: Array) -> bytes:
-    """Weights are of no use without knowing how to scale the pixels, so the file says that too."""
-    return pack(model.estimator.arrays() | {"scaling": np.array(scaling_note(model))} | more)
+    """Weights are of no use without the pixels' scaling and the activation, so the file says those too."""
+    notes = {"scaling": np.array(scaling_note(model))}
+    hidden = model.estimator.layers[:-1] if isinstance(model.estimator, Network) else ()
+    activations = {layer.activation for layer in hidden}
+    if len(activations) == 1 and activations <= set(HIDDEN_ACTIVATIONS):
+        notes["activation"] = np.array(activations.pop())
+    return pack(model.estimator.arrays() | notes | more)
 
 
 def scaling_note(model: Model) -> str:
