@@ -314,7 +314,7 @@ def test_a_model_is_scored_on_the_drawings_that_it_did_not_learn_from(cli):
     for n, drawing in enumerate(fresh_drawings(20)):
         collections.add(check_strokes(drawing["strokes"]), n % 5, held=False)
     collections.rename(1, "Year 9/B")
-    (trained,) = cli("train", "tree", "--data", "collection:Year 9/B", "--json")
+    (trained,) = cli("train", "tree", "--data", "collection:year 9/b", "--json")
     assert digitlab.load_model(trained["id"]).card.recipe["data"] == "collection:Year 9/B"
     text = text_of(visit("confusion", model=trained["id"], data="collection-1"))
     assert "learned from 16 of these" in text

@@ -11,6 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from digitlab.arrays import Array
+from digitlab.data import collections
 from digitlab.data.dataset import are_new, picture_hashes
 from digitlab.data.readers.files import COLLECTION, load_dataset
 from digitlab.data.shipped import shipped
@@ -41,6 +42,7 @@ def train(
     base = load_model(recipe.base) if recipe.base else None
     if base:
         recipe = replace(recipe, side=base.side)
+    data_name = _name_to_store(recipe.data)
     notes: list[str] = []
     own = load_dataset(recipe.data, recipe.side, note=notes.append) if recipe.data else None
     if own is not None:
@@ -83,7 +85,7 @@ def train(
         data["notes"] = notes
     card = msgspec.structs.replace(
         card,
-        recipe=replace(recipe, data=_without_folders(recipe.data)).values(),
+        recipe=replace(recipe, data=data_name).values(),
         data=data,
         libraries={name: version(name) for name in sorted({"numpy", framework})},
         train_seconds=fitted.seconds,
@@ -110,9 +112,11 @@ def _test_overlap(side: int, learned: Array) -> list[str]:
     ]
 
 
-def _without_folders(data: str) -> str:
-    """An exported model should not carry the user's folders. A collection's name may hold a slash."""
-    return data if data.startswith(COLLECTION) else Path(data).name
+def _name_to_store(data: str) -> str:
+    """A collection's own spelling, or a file's name, since an export should not carry the user's folders."""
+    if data.startswith(COLLECTION):
+        return COLLECTION + collections.named(data.removeprefix(COLLECTION)).name
+    return Path(data).name
 
 
 def _trainer(algorithm: Algorithm) -> Callable[[Recipe, Monitor], Fitted]:

@@ -10,7 +10,7 @@ from digitlab.models.catalogue import catalogue, is_shipped
 from digitlab.web.server.analyses import evaluate
 from digitlab.web.ui import look, scoring, url
 
-ALL_OWN = "-"
+ALL_OWN = " "  # no name can be this
 FORMATS = dict.fromkeys(("Accuracy", "Test accuracy"), ".2%") | dict.fromkeys(("Correct", "Out of"), ",")
 
 
