@@ -175,9 +175,8 @@ def test_homework_is_imported_hidden_and_deleted_together(open_train, shared_ser
         expect(page.get_by_text(mark)).to_be_visible()
     page.get_by_test_id("stBaseButton-primary").click()
     expect(alert(page, "Cy: ")).to_contain_text("joined the group “Week 3”", timeout=A_JOB)
-    page.set_input_files("input[type=file]", {"name": "Di.npz", "mimeType": "", "buffer": WEIGHTS})
-    expect(page.get_by_text("Using Di.npz", exact=True)).to_be_visible()
-    expect(page.get_by_role("combobox", name="Add to a group")).to_have_value("")  # it may be another class's
+    expect(page.get_by_text("Using Cy.npz")).to_be_hidden()
+    expect(page.get_by_role("combobox", name="Add to a group")).to_have_value("")  # the next may differ
     page.get_by_text("What was refused").first.click()
     expect(page.locator("code").filter(has_text="torch.onnx.export")).to_be_visible()
 

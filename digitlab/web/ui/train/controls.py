@@ -47,10 +47,9 @@ def held_files(label: str, name: str, whole_folder: bool = False) -> Sequence[Up
     key = f"{name}-{uploads}"
 
     def hold() -> None:
-        kept = [] if _start_afresh(name) else files
-        held = {(file.name, file.getvalue()) for file in kept}
+        held = {(file.name, file.getvalue()) for file in files}
         new = [file for file in st.session_state[key] if (file.name, file.getvalue()) not in held]
-        st.session_state[f"held-{name}"] = kept + new
+        st.session_state[f"held-{name}"] = files + new
         st.session_state[f"uploads-{name}"] = uploads + 1
 
     st.file_uploader(
@@ -63,19 +62,9 @@ def held_files(label: str, name: str, whole_folder: bool = False) -> Sequence[Up
     return files
 
 
-def mark_used(name: str, blanks: Mapping[str, Any]) -> None:
-    """The next upload then replaces these files, and blanks the widgets that were set for them."""
-    st.session_state[f"used-{name}"] = [
-        (key, st.session_state.get(key), blank) for key, blank in blanks.items()
-    ]
-
-
-def _start_afresh(name: str) -> bool:
-    used = st.session_state.pop(f"used-{name}", None)
-    for key, value, blank in used or ():
-        if st.session_state.get(key) == value:  # one that has been changed since is meant for the new files
-            st.session_state[key] = blank
-    return used is not None
+def drop_files(name: str, used: Sequence[UploadedFile]) -> None:
+    held = st.session_state.get(f"held-{name}", [])
+    st.session_state[f"held-{name}"] = [file for file in held if file not in used]
 
 
 def forget_choices(*names: str) -> None:
@@ -88,11 +77,12 @@ def name_input(key: str, **options: Any) -> str | None:
     return (text or "").strip() or None
 
 
-def submit(job: Job, request: Hashable, files: Sequence[UploadedFile] = ()) -> None:
+def submit(job: Job, request: Hashable, files: Sequence[UploadedFile] = ()) -> Job:
     """The second click of a double click asks for the same thing, and so adds no job."""
     queued = services().jobs.submit(job, (request, tuple(file.file_id for file in files)))
     if queued is not job and not queued.is_new:
         st.toast(look.plain(f"“{queued.name}” is already under way."))
+    return queued
 
 
 def relative_path(upload: UploadedFile) -> Path:

@@ -51,8 +51,6 @@ def _follow(recipe_key: str) -> None:
     url.keep_within([*PARAMETERS, PACKED], (starting_point.PARAMETER,))
     given = parse_qsl(st.query_params.get(PACKED, "")) if _is_on_learn() else st.query_params.items()
     texts = {key: text for key, text in given if key in PARAMETERS}
-    if st.session_state["page_is_new"]:
-        st.session_state.pop(KNOWN, None)
     if not _remember(recipe_key, texts) or not texts:
         return
     starting_point.renew(recipe_key)
@@ -63,7 +61,7 @@ def _follow(recipe_key: str) -> None:
 
 
 def _remember(recipe_key: str, texts: Mapping[str, str]) -> bool:
-    """Says whether these are new to this step of the browser's history."""
+    """Says whether these are new since this recipe and view were chosen."""
     step = recipe_key, st.query_params.get("view")
     known_for, known = st.session_state.get(KNOWN, (None, []))
     known = known if known_for == step else []

@@ -22,6 +22,7 @@ KEPT: dict[str, Any] = {"persist_state": "session"}  # over a look at another vi
 
 
 def import_form() -> None:
+    _clear_if_done()
     top = st.container()
     whole_folder = st.toggle("Choose a whole folder")
     with top:
@@ -39,10 +40,26 @@ def import_form() -> None:
         with messages, look.errors_shown():
             options = Options(**settings)
             job = ImportJob(controls.store_uploads(files), name, options, group)
-            controls.submit(job, (name, options, group), files)
-            controls.mark_used("import-files", BLANKS)
+            queued = controls.submit(job, (name, options, group), files)
+            st.session_state["last-import"] = (
+                queued,
+                files,
+                {key: st.session_state.get(key) for key in BLANKS},
+            )
     look.say("A PyTorch or scikit-learn model comes in from its notebook, since DigitLab opens no pickle:")
     st.code(remedies.IN_PYTHON, wrap_lines=True)
+
+
+def _clear_if_done() -> None:
+    """The next files may be another class's. After a failure the form stays, for another try."""
+    job, files, used = st.session_state.get("last-import", (None, [], {}))
+    if job is None or job.active or not job.saved:
+        return
+    del st.session_state["last-import"]
+    controls.drop_files("import-files", files)
+    for key, blank in BLANKS.items():
+        if st.session_state.get(key) == used[key]:  # one that has changed since is meant for the next files
+            st.session_state[key] = blank
 
 
 def _group_to_join() -> str | None:
