@@ -53,7 +53,7 @@ def show_matrix(cells: Array, key: str, signed: bool = False) -> None:
 
 def show_model(evaluation: Evaluation, key: str) -> None:
     note = f"{score(evaluation.accuracy)} on {view.name}"
-    shared = evaluations[0].unseen & evaluations[-1].unseen
+    shared = evaluations[0].new_to_both(evaluations[-1])
     if (shared != evaluation.unseen).any():  # only these can be compared
         note += f"; {score(evaluation.accuracy_on(shared))} on the {shared.sum():,} new to both"
     st.html(look.subheading(evaluation.model, note))

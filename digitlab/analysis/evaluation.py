@@ -55,9 +55,12 @@ class Evaluation:
     def counts(self) -> Array:
         return confusion(self.view.labels[self.unseen], self.predicted[self.unseen])
 
+    def new_to_both(self, other: Evaluation) -> Array:
+        return self.unseen & other.unseen
+
     def counts_beside(self, other: Evaluation) -> Array:
         """On the digits that are new to both, so that one matrix can be taken from the other."""
-        shared = self.unseen & other.unseen
+        shared = self.new_to_both(other)
         return confusion(self.view.labels[shared], self.predicted[shared])
 
     def cell(self, true: int, predicted: int) -> Array:
@@ -68,4 +71,4 @@ class Evaluation:
         return rows[np.argsort(-confidence, kind="stable")]
 
     def only_correct(self, other: Evaluation) -> Array:
-        return np.flatnonzero(self.correct & ~other.correct & self.unseen & other.unseen)
+        return np.flatnonzero(self.correct & ~other.correct & self.new_to_both(other))

@@ -23,7 +23,7 @@ def show() -> None:
         st.info("Choose two different models.")
         return
     a, b = evaluate(first, view), evaluate(second, view)
-    shared = a.unseen & b.unseen
+    shared = a.new_to_both(b)
     if not shared.any():
         look.say(f"No digit of {view.name} is new to both, so they cannot be compared on it.")
         scoring.explain([a, b])
